@@ -1,0 +1,1 @@
+"""Which numbers are claims, and what each is about."""

@@ -1,0 +1,44 @@
+"""`tieout check`."""
+
+import sys
+
+import click
+
+import tieout
+from tieout.cli.progress import progress_bar
+from tieout.render.text import render
+
+
+@click.command(epilog="Example: tieout check paper.tex --evidence results/")
+@click.argument("documents", metavar="DOC...", nargs=-1, required=True)
+@click.option(
+    "--evidence",
+    metavar="PATH",
+    multiple=True,
+    help="A file or folder of results; may be repeated. Default: the data files in the document's folder.",
+)
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("--all", "everything", is_flag=True, help="List passed results and settings too.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["review", "fail"]),
+    default="review",
+    show_default=True,
+    help="The mildest decision that gives exit status 1.",
+)
+@click.option(
+    "--tolerance", type=float, default=0.0, metavar="SHARE", help="Slack beyond rounding: 0.001 is 0.1%."
+)
+def check(
+    documents: tuple[str, ...],
+    evidence: tuple[str, ...],
+    form: str,
+    everything: bool,
+    fail_on: str,
+    tolerance: float,
+) -> None:
+    """Check each number in Markdown, LaTeX or text documents against the evidence."""
+    with progress_bar() as progress:
+        report = tieout.check(documents, evidence=evidence or None, tolerance=tolerance, progress=progress)
+    click.echo(report.to_json().encode() if form == "json" else render(report, everything))
+    sys.exit(report.decision in ("fail", fail_on))

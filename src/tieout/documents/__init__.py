@@ -1,0 +1,1 @@
+"""One reader per document format, giving blocks and tables with source positions."""

@@ -1,0 +1,1 @@
+"""The LaTeX reader: tokens, macro expansion, then text and tables."""

@@ -1,0 +1,160 @@
+"""Follows \\input and expands the author's own macros, so that each digit keeps its position."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tieout.documents.latex.commands import is_built_in
+from tieout.documents.latex.tokens import Cursor, Kind, Token, tokenize
+from tieout.errors import TieoutError
+from tieout.model.document import Source
+from tieout.model.report import Skipped
+
+MOST_TOKENS = 2_000_000
+MOST_EXPANSIONS = 200_000
+MOST_INPUTS = 2_000
+
+_DEFINERS = frozenset({"newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"})
+_PRIMITIVE_DEFINERS = frozenset({"def", "gdef", "edef", "xdef"})
+_NOT_CONDITIONALS = frozenset({"\\iff", "\\ifthenelse"})
+
+Loader = Callable[[str, str], Source]
+"""Takes a file's name and its default extension. Raises TieoutError."""
+
+
+class _Macro(NamedTuple):
+    arguments: int
+    default: list[Token] | None
+    body: list[Token]
+
+
+class Expander:
+    def __init__(self, main: Source, load: Loader) -> None:
+        self.sources = [main]
+        self.skipped: list[Skipped] = []
+        self.complete = True
+        self._load = load
+        self._macros: dict[str, _Macro] = {}
+        self._parents: dict[Source, Source] = {}
+        self._cursor = Cursor(self._tokens(main))
+        self._expansions = self._expanded_tokens = 0
+
+    def expand(self) -> list[Token]:
+        tokens = []
+        while self._cursor:
+            token = self._cursor.next()
+            if token.kind is not Kind.COMMAND or not self._consume(token):
+                tokens.append(token)
+        return tokens
+
+    def _tokens(self, source: Source) -> list[Token]:
+        tokens = []
+        for token in tokenize(source):
+            if token.kind is not Kind.COMMENT:
+                tokens.append(token)
+            elif (
+                source.text[max(0, token.span.start - 1) : token.span.start].isdigit()
+                and token.text[1:].strip()
+            ):
+                line = source.line_and_column(token.span.start)[0]
+                reason = f"line {line}: a bare % after a digit hides the rest of the line; write \\%"
+                self.skipped.append(Skipped(source=source.name, reason=reason))
+        return tokens
+
+    def _consume(self, token: Token) -> bool:
+        name = token.text[1:].rstrip("*")
+        if name in _DEFINERS:
+            self._define(keep_existing=name == "providecommand")
+        elif name in _PRIMITIVE_DEFINERS:
+            self._define_primitive()
+        elif name in ("input", "include", "subfile"):
+            self._include(token)
+        elif name == "IfFileExists":
+            path, present, absent = self._cursor.word(), self._cursor.argument(), self._cursor.argument()
+            self._cursor.push(present if self._exists(path) else absent)
+        elif name == "iffalse":
+            self._skip_false_branch()
+        elif name in self._macros:
+            self._call(name, token)
+        else:
+            return False
+        return True
+
+    def _exists(self, path: str) -> bool:
+        try:
+            self._load(path, ".tex")
+        except TieoutError:
+            return False
+        return True
+
+    def _store(self, name: str, macro: _Macro) -> None:
+        uses_internals = any(token.kind is Kind.COMMAND and "@" in token.text for token in macro.body)
+        if not uses_internals and not is_built_in(name):
+            self._macros[name] = macro
+
+    def _define(self, keep_existing: bool) -> None:
+        name = self._cursor.word().lstrip("\\")
+        count = self._cursor.optional()
+        default = self._cursor.optional()
+        body = self._cursor.argument()
+        if not (keep_existing and name in self._macros):
+            arguments = int(count[0].text) if count and re.fullmatch(r"\d", count[0].text) else 0
+            self._store(name, _Macro(arguments, default, body))
+
+    def _define_primitive(self) -> None:
+        name, arguments = self._cursor.word().lstrip("\\"), 0
+        while (token := self._cursor.peek()) and not token.is_symbol("{"):
+            arguments += self._cursor.next().kind is Kind.PARAMETER
+        self._store(name, _Macro(arguments, None, self._cursor.argument()))
+
+    def _call(self, name: str, call: Token) -> None:
+        macro = self._macros[name]
+        arguments = []
+        if macro.default is not None:
+            given = self._cursor.optional()
+            arguments.append(macro.default if given is None else given)
+        while len(arguments) < macro.arguments:
+            arguments.append(self._cursor.argument())
+        body: list[Token] = []
+        for token in macro.body:
+            if token.kind is Kind.PARAMETER and 1 <= int(token.text[1]) <= len(arguments):
+                body += arguments[int(token.text[1]) - 1]
+            else:
+                body.append(Token(token.kind, token.text, token.span, name, call.used_at or call.span))
+        self._expansions += 1
+        self._expanded_tokens += len(body)
+        if self._expansions > MOST_EXPANSIONS or self._expanded_tokens > MOST_TOKENS:
+            raise TieoutError(f"{call.span.source.name}: the macro \\{name} expands without end")
+        self._cursor.push(body)
+
+    def _include(self, token: Token) -> None:
+        self._cursor.skip_spaces()
+        if (first := self._cursor.peek()) and first.is_symbol("{"):
+            path = self._cursor.word()
+        else:
+            path = ""
+            while self._cursor and (part := self._cursor.next()).kind not in (Kind.SPACE, Kind.PARAGRAPH):
+                path += part.text
+        try:
+            source = self._load(path, ".tex")
+        except TieoutError as error:
+            self.skipped.append(Skipped(source=token.span.source.name, reason=f"not included: {error}"))
+            self.complete = False
+            return
+        ancestor: Source | None = token.span.source
+        while ancestor:
+            if ancestor.name == source.name:
+                raise TieoutError(f"{source.name}: includes itself")
+            ancestor = self._parents.get(ancestor)
+        if len(self.sources) > MOST_INPUTS:
+            raise TieoutError(f"{self.sources[0].name}: includes more than {MOST_INPUTS} files")
+        self._parents[source] = token.span.source
+        self.sources.append(source)
+        self._cursor.push(self._tokens(source))
+
+    def _skip_false_branch(self) -> None:
+        depth = 1
+        while self._cursor and depth:
+            text = self._cursor.next().text
+            depth += text.startswith("\\if") and text not in _NOT_CONDITIONALS
+            depth -= text == "\\fi" or (text == "\\else" and depth == 1)

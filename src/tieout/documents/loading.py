@@ -1,0 +1,68 @@
+"""Opens a document and hands it to the reader of its format."""
+
+import os
+from pathlib import Path
+
+from tieout.documents.latex.reader import read_latex
+from tieout.documents.markdown import read_markdown
+from tieout.documents.plain import read_plain
+from tieout.errors import TieoutError
+from tieout.model.document import Document, Source
+from tieout.text.decoding import decode
+
+LARGEST_DOCUMENT = 10_000_000
+
+_LATEX = frozenset({".tex", ".ltx", ".latex"})
+_MARKDOWN = frozenset({".md", ".markdown", ".mdx", ".qmd", ".rmd"})
+_OTHER_FORMATS = frozenset(".pdf .doc .docx .odt .pptx .xlsx .rtf .html .htm .ipynb".split())
+
+
+def read_document(path: Path) -> Document:
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise TieoutError(f"{path}: {suffix} is not supported; give Markdown, LaTeX or plain text")
+    source = _read_source(path)
+    if suffix in _LATEX:
+        return read_latex(source, lambda name, extension: _read_included(path.parent, name, extension))
+    return read_markdown(source) if suffix in _MARKDOWN else read_plain(source)
+
+
+def _read_source(path: Path) -> Source:
+    try:
+        if not path.is_file():
+            cause = (
+                "is a folder"
+                if path.is_dir()
+                else "is not a regular file"
+                if path.exists()
+                else "no such file"
+            )
+            raise TieoutError(f"{path}: {cause}")
+        if path.stat().st_size > LARGEST_DOCUMENT:
+            raise TieoutError(
+                f"{path}: is larger than the limit of {LARGEST_DOCUMENT // 10**6} MB for a document"
+            )
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise TieoutError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise TieoutError(f"{path}: is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    if "\0" in text:
+        raise TieoutError(f"{path}: is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
+    # No column moves, since only the ends of lines change.
+    return Source(path.as_posix(), text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _read_included(folder: Path, name: str, extension: str) -> Source:
+    if "\0" in name or len(name) > 255:
+        raise TieoutError(f"{name[:40]}: is not a file name")
+    path = Path(os.path.normpath(folder / name))
+    with_extension = Path(f"{path}{extension}")
+    if not path.suffix or with_extension.is_file():
+        path = with_extension
+    # A document is untrusted, and its report quotes what it includes.
+    if not any(
+        path.resolve().is_relative_to(root.resolve()) for root in (folder, Path.cwd()) if root.resolve().name
+    ):
+        raise TieoutError(f"{path}: is outside the document's folder and the current one")
+    return _read_source(path)

@@ -1,0 +1,172 @@
+"""Reads all evidence files into one collection."""
+
+import csv
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import webencodings
+
+from tieout.evidence.drafts import Drafts
+from tieout.evidence.files import EvidenceFile, Unread, find_files, path_facets
+from tieout.evidence.formats import delimiter_of, read_text
+from tieout.evidence.logs.reader import LogLine, read_log, with_totals
+from tieout.evidence.logs.thinning import MOST_LINES, Thinner, scanned_blocks
+from tieout.evidence.rows import read_rows
+from tieout.model.document import Source
+from tieout.model.observation import Observation, Record
+from tieout.model.report import Skipped
+from tieout.numbers.scanner import Watchlist
+from tieout.text.decoding import decode
+
+Progress = Callable[[int, int], None]
+Intervals = Sequence[tuple[float, float]]
+
+LARGEST_STRUCTURED = 16_000_000
+"""A JSON, CSV or YAML file past this size is streamed like a log."""
+LARGEST_WHOLE_LOG = 1_000_000
+WHOLE_LOGS_IN_ALL = 4_000_000
+"""Logs are read line by line, smallest first, up to this total. The rest are thinned."""
+_SMALL_LOG = 50_000
+_BLOCK = 1 << 19
+_STRUCTURED = frozenset(".json .jsonl .ndjson .csv .tsv .yaml .yml".split())
+
+
+@dataclass
+class Collection:
+    observations: list[Observation] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    unreadable: list[Skipped] = field(default_factory=list)
+    """Those of `skipped` that may hold results."""
+    occurring: list[bool] = field(default_factory=list)
+    """For each interval of `anywhere`, whether some number of some file lies in it."""
+
+    def skip(self, unread: Unread) -> None:
+        self.skipped.append(Skipped(source=unread.path.as_posix(), reason=unread.reason))
+        if unread.may_hold_results:
+            self.unreadable.append(self.skipped[-1])
+
+
+def collect(
+    roots: Sequence[Path],
+    documents: Sequence[Source],
+    stated: Intervals,
+    anywhere: Intervals,
+    data_only: bool = False,
+    progress: Progress | None = None,
+) -> Collection:
+    """Read the evidence under the roots. Large logs keep lines with a magnitude in `stated`."""
+    files, unread = find_files(roots, data_only)
+    own = {os.path.realpath(source.name) for source in documents}
+    files = [file for file in files if os.path.realpath(file.path) not in own]
+    collector = _Collector(files, documents, stated, anywhere, progress)
+    for entry in unread:
+        collector.collection.skip(entry)
+    thinned = _to_thin(files)
+    for file, facets in zip(files, path_facets([file.path for file in files]), strict=True):
+        try:
+            with file.path.open("rb") as stream:
+                collector.read(
+                    file, stream, Record(file.path.as_posix(), facets, file.origin), file in thinned
+                )
+        except OSError as error:
+            collector.collection.skip(Unread(file.path, error.strerror or "cannot be read", True))
+    return collector.finish()
+
+
+def _to_thin(files: list[EvidenceFile]) -> set[EvidenceFile]:
+    thinned, total = set(), 0
+    for file in sorted(files, key=lambda file: file.size):
+        if file.path.suffix.lower() in _STRUCTURED:
+            is_large = file.size > LARGEST_STRUCTURED
+        else:
+            total += file.size
+            is_large = file.size > LARGEST_WHOLE_LOG or (total > WHOLE_LOGS_IN_ALL and file.size > _SMALL_LOG)
+        if is_large:
+            thinned.add(file)
+    return thinned
+
+
+class _Collector:
+    def __init__(
+        self,
+        files: list[EvidenceFile],
+        documents: Sequence[Source],
+        stated: Intervals,
+        anywhere: Intervals,
+        progress: Progress | None,
+    ) -> None:
+        self.collection = Collection()
+        self._drafts = Drafts(source.text for source in documents)
+        self._stated = Watchlist(stated)
+        self._anywhere = Watchlist(anywhere)
+        self._seen = np.zeros(self._anywhere.zones, bool)
+        self._progress = progress
+        self._done, self._total = 0, sum(file.size for file in files)
+
+    def finish(self) -> Collection:
+        self.collection.occurring = self._anywhere.reached(self._seen)
+        return self.collection
+
+    def read(self, file: EvidenceFile, stream: BinaryIO, record: Record, thin: bool) -> None:
+        suffix = file.path.suffix.lower()
+        text = decode(stream.read(_BLOCK if thin else -1), errors="replace")
+        if "\0" in text[:1000]:
+            self.collection.skip(Unread(file.path, "not text, or UTF-16 without a byte-order mark", True))
+            return
+        if self._drafts.holds(text[:_BLOCK], suffix):
+            self.collection.skip(Unread(file.path, "a copy or draft of the document", False))
+            return
+        if thin:
+            stream.seek(0)
+            found, damage = self._read_thinned(file, stream, record, text)
+        else:
+            self._scan(iter([text.encode(errors="replace")]), None)
+            found, damage = read_text(text, suffix, record)
+        self.collection.observations += found
+        self.collection.sources.append(record.source)
+        if damage:
+            self.collection.skip(Unread(file.path, damage, True))
+
+    def _scan(self, chunks: Iterator[bytes], thinner: Thinner | None) -> None:
+        for block, numbers in scanned_blocks(chunks):
+            self._seen[self._anywhere.find(np.abs(numbers.values))[1]] = True
+            if thinner:
+                thinner.feed(block, numbers)
+            self._done = min(self._total, self._done + len(block.data))
+            if self._progress:
+                self._progress(self._done, self._total)
+
+    def _read_thinned(
+        self, file: EvidenceFile, stream: BinaryIO, record: Record, head: str
+    ) -> tuple[list[Observation], str]:
+        # Freeing one large array makes the allocator keep its pages, which halves the time of a scan.
+        np.empty(16 << 20, np.uint8)
+        texts, _ = webencodings.iter_decode(iter(lambda: stream.read(_BLOCK), b""), webencodings.UTF8)
+        thinner = Thinner(self._stated)
+        self._scan((text.encode() for text in texts), thinner)
+        lines = thinner.lines()
+        suffix = file.path.suffix.lower()
+        delimiter = delimiter_of(head, declared=suffix in (".csv", ".tsv"))
+        found = _read_thinned_rows(lines, delimiter, record) if delimiter else read_log(lines, record)
+        if suffix in _STRUCTURED:
+            return found, f"over {LARGEST_STRUCTURED // 10**6} MB, so read only in part, like a log"
+        if thinner.overflowed:
+            return found, f"over {MOST_LINES:,} unlike lines; past them only stated values were looked for"
+        return found, ""
+
+
+def _read_thinned_rows(lines: list[LogLine], delimiter: str, record: Record) -> list[Observation]:
+    def cells(text: str) -> list[str]:
+        return next(csv.reader([text.replace("\r", "")], delimiter=delimiter), [])
+
+    header = cells(lines[0][1])
+    found = []
+    for number, text, totals in lines[1:]:
+        row = read_rows(header, [(number, cells(text))], record)
+        found += with_totals(row, totals) if totals else row
+    return found

@@ -1,0 +1,111 @@
+"""Finds the evidence files, and sets aside those that cannot hold results."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tieout.errors import TieoutError
+from tieout.evidence.facets import name_facets
+from tieout.model.observation import Facet
+from tieout.model.report import Origin
+
+MOST_FILES = 50_000
+
+DATA_SUFFIXES = frozenset(".json .jsonl .ndjson .csv .tsv .yaml .yml .log .txt .out".split())
+UNREAD_DATA_SUFFIXES = frozenset(
+    ".npy .npz .pkl .pickle .parquet .arrow .feather .h5 .hdf5 .xlsx .xls .ods .db .sqlite .sqlite3 .mat .rds "
+    ".gz .bz2 .xz .zst .zip .tar .tgz .7z .pdf .docx .pptx".split()
+)
+_NO_RESULTS = {
+    suffix: reason
+    for reason, suffixes in {
+        "figure: numbers in images are not read": ".png .jpg .jpeg .gif .svg .webp .bmp .tif .tiff .eps .ico",
+        "model weights hold no results": ".pt .pth .ckpt .safetensors .onnx .gguf .bin .tflite .keras",
+        "not a result file": ".pyc .so .o .a .dll .exe .lock .sty .cls .bst .bib .aux .bbl .blg .css .ttf .woff "
+        ".woff2 .mp3 .mp4 .wav .flac .ds_store .gitignore .gitkeep",
+    }.items()
+    for suffix in suffixes.split()
+}
+_SCRIPTS = frozenset(
+    ".py .sh .bash .zsh .r .jl .js .ts .c .cc .cpp .cu .h .go .rs .java .rb .pl .lua .ps1 .bat".split()
+)
+_NOTES = frozenset("notes todo plan scratchpad agents claude".split())
+_TOOL_FOLDERS = frozenset(
+    ".git .hg .svn __pycache__ node_modules .mypy_cache .pytest_cache .ruff_cache .tox".split()
+)
+
+
+class Unread(NamedTuple):
+    path: Path
+    reason: str
+    may_hold_results: bool
+
+
+class EvidenceFile(NamedTuple):
+    path: Path
+    size: int
+
+    @property
+    def origin(self) -> Origin:
+        """A number in a script or in an agent's notes was typed, not measured."""
+        suffix = self.path.suffix.lower()
+        is_note = suffix in (".md", ".txt") and self.path.stem.lower() in _NOTES
+        return "generated" if is_note or suffix in _SCRIPTS else "supplied"
+
+
+def find_files(roots: Sequence[Path], data_only: bool) -> tuple[list[EvidenceFile], list[Unread]]:
+    """Walk the roots. A file that is reached twice counts once."""
+    found: dict[Path, EvidenceFile | Unread] = {}
+    for root in sorted(roots):
+        if not os.path.lexists(root):
+            raise TieoutError(f"{root}: no such file or folder")
+        for entry in _walk(root, frozenset()):
+            if not data_only or entry.path.suffix.lower() in DATA_SUFFIXES | UNREAD_DATA_SUFFIXES - {".pdf"}:
+                found.setdefault(Path(os.path.realpath(entry.path)), entry)
+            if len(found) > MOST_FILES:
+                raise TieoutError(f"{root}: holds more than {MOST_FILES:,} files; name the result folders")
+    entries = sorted(found.values(), key=lambda entry: entry.path)
+    return [e for e in entries if isinstance(e, EvidenceFile)], [e for e in entries if isinstance(e, Unread)]
+
+
+def _walk(path: Path, above: frozenset[tuple[int, int]]) -> Iterator[EvidenceFile | Unread]:
+    try:
+        status = path.stat()
+        children = sorted(path.iterdir()) if stat.S_ISDIR(status.st_mode) else []
+    except OSError as error:
+        yield Unread(path, error.strerror or "cannot be opened", True)
+        return
+    suffix, identity = path.suffix.lower() or path.name.lower(), (status.st_dev, status.st_ino)
+    if stat.S_ISDIR(status.st_mode):
+        if identity in above:
+            yield Unread(path, "a link to a folder above it", False)
+        elif above and (path.name in _TOOL_FOLDERS or (path / "pyvenv.cfg").exists()):
+            yield Unread(path, "a tool's own folder", False)
+        else:
+            for child in children:
+                yield from _walk(child, above | {identity})
+    elif not stat.S_ISREG(status.st_mode):
+        yield Unread(path, "not a regular file", not above)
+    elif suffix in _NO_RESULTS:
+        yield Unread(path, _NO_RESULTS[suffix], False)
+    elif suffix in UNREAD_DATA_SUFFIXES:
+        yield Unread(path, f"{suffix} is not supported; export it as JSON, CSV or text", suffix != ".pdf")
+    else:
+        yield EvidenceFile(path, status.st_size)
+
+
+def path_facets(paths: Sequence[Path]) -> list[tuple[Facet, ...]]:
+    """Return what each path says, less the folders that all of them share."""
+    folders = [Path(os.path.abspath(path)).parent.parts for path in paths]  # noqa: PTH100 (links keep their names)
+    shared = len(os.path.commonprefix(folders))
+    return [
+        tuple(
+            facet
+            for depth, name in enumerate(parts[shared:])
+            for facet in name_facets(f"folder {depth}", name)
+        )
+        + name_facets("file", path.stem)
+        for path, parts in zip(paths, folders, strict=True)
+    ]

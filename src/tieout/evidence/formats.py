@@ -1,0 +1,118 @@
+"""Recognises an evidence file's format by its content, and reads it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from tieout.evidence.literals import JSON, parse_yaml
+from tieout.evidence.logs.reader import read_log, whole_lines
+from tieout.evidence.rows import Row, read_rows
+from tieout.evidence.tree import TreeReader
+from tieout.model.observation import Observation, Record
+from tieout.numbers.grammar import Notation, notation_of
+from tieout.text.grids import is_numeric
+
+_JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
+_DELIMITED_SUFFIXES = frozenset({".csv", ".tsv", ".tab"})
+_SPACE = re.compile(r"[\s,]*")
+_SAMPLE_LINES = 50
+
+
+def read_text(text: str, suffix: str, file: Record) -> tuple[list[Observation], str]:
+    """Return the observations, and what is wrong with the file if it is damaged."""
+    try:
+        if re.match(r"\s*[{\[]", text) or suffix in _JSON_SUFFIXES:
+            return _read_json(text, file), ""
+        if suffix in (".yaml", ".yml"):
+            return _read_yaml(text, file), ""
+        if delimiter := delimiter_of(text, declared=suffix in _DELIMITED_SUFFIXES):
+            return _read_delimited(text, delimiter, file), ""
+    except (ValueError, RecursionError, csv.Error) as error:
+        is_promised = suffix in (".yaml", ".yml", *_JSON_SUFFIXES, *_DELIMITED_SUFFIXES)
+        cause = "nested too deeply" if isinstance(error, RecursionError) else str(error)
+        damage = f"not valid {suffix[1:].upper()} ({cause}); read as a log instead" if is_promised else ""
+        return read_log(whole_lines(text), file), damage
+    return read_log(whole_lines(text), file), ""
+
+
+def _read_json(text: str, file: Record) -> list[Observation]:
+    """Read one value, or many in a row as JSON Lines has them."""
+    values = []
+    at, line = 0, 1
+    while (gap := _SPACE.match(text, at)) and gap.end() < len(text):
+        line += gap[0].count("\n")
+        value, at = JSON.raw_decode(text, gap.end())
+        values.append((line, value))
+        line += text.count("\n", gap.end(), at)
+    found: list[Observation] = []
+    if len(values) == 1:
+        TreeReader(found).read(values[0][1], file)
+    else:
+        for position, (line, value) in enumerate(values):
+            TreeReader(found, f"line {line} ").read(value, file, position=position)
+    return found
+
+
+def _read_yaml(text: str, file: Record) -> list[Observation]:
+    found: list[Observation] = []
+    documents = parse_yaml(text)
+    for position, document in enumerate(documents):
+        if len(documents) == 1:
+            TreeReader(found).read(document, file)
+        else:
+            TreeReader(found, f"document {position + 1} ").read(document, file, position=position)
+    return found
+
+
+def delimiter_of(text: str, declared: bool) -> str:
+    """Return the delimiter that cuts the first lines into rows of one width, if there is one."""
+    lines = [line[:20_000] for line in text[:200_000].splitlines() if line.strip()][:_SAMPLE_LINES]
+    best, best_share = ("," if declared else ""), 0.0
+    for delimiter in "\t;,|" if declared else "\t;,":
+        rows = list(csv.reader(lines, delimiter=delimiter))
+        width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+        share = count / len(rows) if width > 1 else 0.0
+        if not declared and (share < 1 or count < 2 or not _is_header(rows[0], rows[1])):
+            continue
+        if share > best_share + 0.25 or (share > 0.5 >= best_share):
+            best, best_share = delimiter, share
+    return best
+
+
+def _is_header(first: list[str], second: list[str]) -> bool:
+    return any(map(is_numeric, second)) and not any(
+        is_numeric(cell) or re.search(r"[:=]", cell) for cell in first
+    )
+
+
+def _read_delimited(text: str, delimiter: str, file: Record) -> list[Observation]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    reader = csv.reader(
+        io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=delimiter != "\t"
+    )
+    rows: list[Row] = [(reader.line_num, cells) for cells in reader if any(cell.strip() for cell in cells)]
+    if not rows:
+        return []
+    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows[:_SAMPLE_LINES]]
+    usual = sorted(filled)[len(filled) // 2]
+    start = next((at for at, count in enumerate(filled) if count > 1 and count * 2 > usual), 0)
+    titles = [(line, " ".join(cells), ()) for line, cells in rows[:start]]
+    header, body = rows[start][1], rows[start + 1 :]
+    if _is_data(header, body):
+        header, body = [], rows[start:]
+    notation = notation_of(
+        " ".join(cell for _, cells in body[:200] for cell in cells if len(cell) < 30 and is_numeric(cell))
+    )
+    if notation is Notation.MIXED:
+        notation = Notation.POINT
+    return read_log(titles, file) + read_rows(header, body, file, notation)
+
+
+def _is_data(first: Sequence[str], body: list[Row]) -> bool:
+    """Tell a file without a header from one whose header holds numbers, such as sizes."""
+    numbers = [cell for cell in first if is_numeric(cell)]
+    return bool(numbers) and (
+        not body or len(numbers) == len(first) or (len(first) == 2 and is_numeric(first[1]))
+    )

@@ -1,0 +1,65 @@
+"""Parses JSON, YAML and printed Python values into plain data, keeping numbers as they are spelled."""
+
+import ast
+import json
+import re
+import warnings
+from typing import Any
+
+
+class Literal(str):
+    """A number as the file spells it."""
+
+    __slots__ = ()
+
+
+JSON = json.JSONDecoder(parse_float=Literal, parse_int=Literal, parse_constant=Literal, strict=False)
+
+_WRAPPED_NUMBER = re.compile(r"\b(?:np\.\w+|tensor|array)\((\[[^()\[\]]*\]|[^(),]*)(?:,[^()]*)?\)")
+_NOT_FINITE = re.compile(r"(?<=[\s:\[,])-?(?:nan|inf)\b")
+_LONGEST_PRINTED = 200_000
+_YAML_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+def parse_printed(text: str) -> Any:
+    """Return the dict or list that a program printed, or None if the text is not one."""
+    try:
+        return JSON.decode(text)
+    except (ValueError, RecursionError):
+        pass
+    if len(text) > _LONGEST_PRINTED:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            data = ast.literal_eval(_NOT_FINITE.sub("None", _WRAPPED_NUMBER.sub(r"\1", text)))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+    return data if isinstance(data, dict | list) else None
+
+
+def parse_yaml(text: str) -> list[Any]:
+    """Return the documents of a YAML file. Nothing is constructed, so any tag is safe."""
+    import yaml
+
+    converted: dict[int, Any] = {}
+
+    def plain(node: yaml.Node) -> Any:
+        if isinstance(node, yaml.ScalarNode):
+            if node.tag.endswith(":bool"):
+                return node.value.lower() in ("true", "yes", "on")
+            return Literal(node.value) if _YAML_NUMBER.fullmatch(node.value) else node.value
+        if id(node) not in converted:
+            converted[id(node)] = None  # what an alias to an enclosing node gets
+            if isinstance(node, yaml.MappingNode):
+                pairs = ((key.value, value) for key, value in node.value if isinstance(key, yaml.ScalarNode))
+                converted[id(node)] = {key: plain(value) for key, value in pairs}
+            else:
+                converted[id(node)] = [plain(item) for item in node.value]
+        return converted[id(node)]
+
+    try:
+        return [plain(node) for node in list(yaml.compose_all(text, Loader=yaml.SafeLoader))]
+    except yaml.YAMLError as error:
+        raise ValueError(
+            " ".join(str(error).replace('in "<unicode string>",', "at").split())[:200]
+        ) from error

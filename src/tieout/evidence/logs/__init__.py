@@ -1,0 +1,1 @@
+"""Free-form logs, from a few lines to gigabytes."""

@@ -1,0 +1,216 @@
+"""Gives each statement its judgement: tables first, then prose, then what must be computed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from msgspec.structs import replace
+
+from tieout.matching import direct, pairs, sentence_arithmetic, table_arithmetic
+from tieout.matching.aggregates import aggregate
+from tieout.matching.alignment import align, belief, teach_labels, weighted
+from tieout.matching.facet_terms import IS_SPREAD, MARK
+from tieout.matching.formulas import Judgements
+from tieout.matching.index import Index
+from tieout.matching.search import Search
+from tieout.matching.settings import judge_setting
+from tieout.matching.significance import Significance, figure_claimed
+from tieout.model.judgement import Doubt
+from tieout.model.observation import Observation
+from tieout.model.statement import Part, Statement, Terms
+
+REPORTED = f"{MARK}reported"
+REPORTED_BONUS = 0.3
+"""Prose mostly repeats what the tables show."""
+SENTENCE_WEIGHT = 0.6
+PASSAGE_WEIGHT = 0.4
+"""What it is worth to share facets with the numbers of the same sentence, and of the same passage."""
+PASSAGE_REACH = 8
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+class Matches(NamedTuple):
+    judgements: Judgements
+    complete: bool
+    """False if there were too many groups in the evidence to compute statistics for all."""
+
+
+def match(
+    documents: Sequence[Sequence[Statement]],
+    observations: Sequence[Observation],
+    mentioned: set[str],
+    tolerance: float,
+) -> Matches:
+    """Judge the statements of each document. `mentioned` holds every term of the documents."""
+    if any(statement.part is Part.SPREAD for statements in documents for statement in statements):
+        mentioned = mentioned | {IS_SPREAD}
+    aggregates = aggregate(observations, mentioned)
+    index = Index(observations, aggregates)
+    judgements: Judgements = {}
+    for statements in documents:
+        index.forget()
+        judgements |= _Matcher(index, statements, mentioned, tolerance).run()
+    return Matches(judgements, aggregates.complete)
+
+
+def _grouped(
+    statements: Iterable[Statement], key: Callable[[Statement], _Key]
+) -> dict[_Key, list[Statement]]:
+    groups: defaultdict[_Key, list[Statement]] = defaultdict(list)
+    for statement in statements:
+        groups[key(statement)].append(statement)
+    return groups
+
+
+class _Matcher:
+    def __init__(
+        self, index: Index, statements: Sequence[Statement], mentioned: set[str], tolerance: float
+    ) -> None:
+        self._index = index
+        self._statements = statements
+        self._mentioned = mentioned
+        self._searches = {statement: Search(index, statement, tolerance) for statement in statements}
+        self._results = [statement for statement in statements if statement.kind == "result"]
+        self._sentences = _grouped(statements, lambda statement: statement.sentence)
+        self._judgements: Judgements = {}
+        self._backing: dict[Statement, int] = {}
+        self._suggested: dict[Statement, Terms] = {}
+
+    def run(self) -> Judgements:
+        for statement in self._statements:
+            if statement.kind == "setting":
+                self._judgements[statement] = judge_setting(self._searches[statement])
+        tables = _grouped(
+            (s for s in self._statements if s.place), lambda s: s.place and s.place.grid
+        ).values()
+        cells = [[self._searches[s] for s in table if s.kind == "result"] for table in tables]
+        for searches in filter(None, cells):
+            self._judge_table(searches)
+        for searches, table in zip(cells, tables, strict=True):
+            teach_labels(self._index, {s: self._backing[s] for s in table if s in self._backing})
+            table_arithmetic.derive(searches, [s for s in table if s.kind == "setting"], self._judgements)
+        self._index.teach(np.array(sorted(set(self._backing.values())), np.intp), [REPORTED])
+        for passage in _grouped(
+            (s for s in self._results if not s.place), lambda s: s.sentence.passage
+        ).values():
+            self._judge_passage(passage)
+        self._derive()
+        self._accept_repeats()
+        return self._judgements
+
+    def _judge(self, statement: Statement, expected: Terms, nearby: Terms, taken: set[int]) -> None:
+        self._judgements[statement], at = direct.judge(self._searches[statement], expected, nearby, taken)
+        self._suggested[statement] = {**expected, **nearby}
+        if at is not None:
+            self._backing[statement] = at
+
+    def _judge_table(self, searches: list[Search]) -> None:
+        for statement, expected in align(searches).items():
+            self._judge(statement, expected, {}, set())
+
+    def _judge_passage(self, passage: list[Statement]) -> None:
+        reported = {REPORTED: REPORTED_BONUS}
+        hits = {
+            s: (search := self._searches[s]).hits(search.scores(search.said(), reported), 6) for s in passage
+        }
+        beliefs = {s: belief(self._index, hits[s]) for s in passage if hits[s] and s.quantity.digits > 1}
+        for at, statement in enumerate(passage):
+            around = [
+                s for s in passage[max(0, at - PASSAGE_REACH) : at + PASSAGE_REACH + 1] if s is not statement
+            ]
+            mates = [s for s in around if s.sentence is statement.sentence]
+            nearby = Counter(reported)
+            for group, weight in ((mates, SENTENCE_WEIGHT), (around, PASSAGE_WEIGHT)):
+                voters = [
+                    beliefs[s] for s in group if s in beliefs and s.quantity.value != statement.quantity.value
+                ]
+                votes: Counter[str] = Counter()
+                for found in voters:
+                    votes.update(found)
+                shares = {
+                    term: vote / len(voters) for term, vote in votes.items() if vote >= 0.4 * len(voters)
+                }
+                nearby.update(weighted(shares, weight))
+            taken = {
+                hit.at
+                for mate in mates
+                if mate.quantity.value != statement.quantity.value
+                for hit in hits[mate]
+                if hit.score >= hits[mate][0].score - direct.CLOSE_SECOND
+            }
+            self._judge(statement, {}, nearby, taken)
+
+    def _derive(self) -> None:
+        siblings = pairs.Siblings(self._index)
+        significance: Significance | None = None
+        judgements = self._judgements
+        passages = _grouped(
+            self._statements, lambda s: (s.place.grid, s.place.row) if s.place else s.sentence.passage
+        )
+        for passage in passages.values():
+            for at, statement in enumerate(passage):
+                if statement.kind == "setting":
+                    continue
+                search, sentence = self._searches[statement], self._sentences[statement.sentence]
+                before = judgements[statement]
+                if not before.passed and before.doubt is not Doubt.OPERAND:
+                    around = (
+                        sentence
+                        if statement.place
+                        else [*dict.fromkeys((*sentence, *passage[max(0, at - PASSAGE_REACH) : at + 4]))]
+                    )
+                    found = sentence_arithmetic.derive(search, around, judgements)
+                    if found is None and figure_claimed(search):
+                        significance = significance or Significance(self._index, siblings, self._mentioned)
+                        found = significance.derive(search, self._suggested[statement], sentence, judgements)
+                    elif found is None or found.verdict == "unsupported":
+                        found = pairs.derive(search, siblings, self._suggested[statement]) or found
+                    if found and (
+                        found.passed or before.doubt is not Doubt.RIVAL or found.doubt is Doubt.OPERAND
+                    ):
+                        judgements[statement] = found
+                if not statement.place:
+                    judgements[statement] = sentence_arithmetic.with_change(search, sentence, judgements)
+
+    def _accept_repeats(self) -> None:
+        """Pass a number that restates, in words of the same subject, one that passed elsewhere."""
+        passed = sorted(
+            (s for s in self._results if self._judgements[s].passed),
+            key=lambda s: abs(self._judgements[s].exact or 0),
+        )
+        sizes = np.array([abs(self._judgements[s].exact or 0) for s in passed])
+        for statement in self._results:
+            judgement, search = self._judgements[statement], self._searches[statement]
+            if judgement.verdict != "unsupported" or judgement.doubt not in (Doubt.ABSENT, Doubt.COINCIDENCE):
+                continue
+            quantity = statement.quantity
+            same = passed[sizes.searchsorted(search.low) : sizes.searchsorted(search.high, side="right")][:50]
+            for other in same:
+                if other.place and statement.place and other.place.grid is statement.place.grid:
+                    continue
+                shared = sum(
+                    min(weight, other.subject.get(term, 0.0))
+                    for term, weight in statement.subject.items()
+                    if weight >= 0.45
+                )
+                is_alike = other.quantity.dimension is quantity.dimension or None in (
+                    quantity.unit,
+                    other.quantity.unit,
+                )
+                is_same_text = other.quantity.value == quantity.value and other.quantity.unit == quantity.unit
+                needed = {1: 2.5, 2: 1.2}.get(
+                    quantity.digits, 0.0 if is_same_text and other.quantity.unit else 0.6
+                )
+                if (
+                    is_alike
+                    and shared >= needed
+                    and (other.part is Part.SPREAD) == (statement.part is Part.SPREAD)
+                ):
+                    line = other.span.source.line_and_column(other.span.start)[0]
+                    earlier = self._judgements[other]
+                    self._judgements[statement] = replace(
+                        earlier, reason=f"as on line {line}: {earlier.reason}", change=judgement.change
+                    )
+                    break

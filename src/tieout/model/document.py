@@ -1,0 +1,103 @@
+"""A document as its reader gives it: text that remembers where each character came from."""
+
+from bisect import bisect_right
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from tieout.model.report import Skipped
+
+CROSS_REFERENCE = "§"
+"""Stands in the text for a reference whose number the source does not spell out."""
+
+
+class Source:
+    """One file of a document."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
+        self._line_starts = [0]
+        for line in text.split("\n"):
+            self._line_starts.append(self._line_starts[-1] + len(line) + 1)
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+
+class Span(Struct, frozen=True):
+    source: Source
+    start: int
+    end: int
+
+
+class Piece(Struct, frozen=True):
+    """The text from `at` up to the next piece came from `span`."""
+
+    at: int
+    span: Span
+    verbatim: bool
+    """The text equals the source, character for character."""
+    macro: str = ""
+    """The author's macro whose definition holds the span."""
+    used_at: Span | None = None
+
+
+class Text(Struct, frozen=True):
+    chars: str = ""
+    pieces: tuple[Piece, ...] = ()
+    math: tuple[tuple[int, int], ...] = ()
+    code: tuple[tuple[int, int], ...] = ()
+    citations: tuple[tuple[int, str], ...] = ()
+    """Position and key of each citation that the markup declares."""
+    bold: bool = False
+
+    def piece_at(self, index: int) -> Piece:
+        return self.pieces[bisect_right(self.pieces, index, key=lambda piece: piece.at) - 1]
+
+    def origin_of(self, index: int) -> Span:
+        piece = self.piece_at(index)
+        if not piece.verbatim:
+            return piece.span
+        start = piece.span.start + index - piece.at
+        return Span(piece.span.source, start, start + 1)
+
+
+class BlockKind(Enum):
+    PROSE = auto()
+    ITEM = auto()
+    HEADING = auto()
+    CAPTION = auto()
+    FORMULA = auto()
+    OUTPUT = auto()
+    """A line of program output that the author pasted."""
+
+
+class Block(Struct, frozen=True):
+    kind: BlockKind
+    text: Text
+    depth: int = 0
+    """The level of a heading, or the nesting of a list item."""
+
+
+class Cell(Struct, frozen=True):
+    text: Text
+    columns: int = 1
+    rows: int = 1
+
+
+class Table(Struct, frozen=True):
+    rows: tuple[tuple[Cell, ...], ...]
+    caption: str = ""
+
+
+class Document(Struct, frozen=True):
+    name: str
+    sources: tuple[Source, ...]
+    blocks: tuple[Block | Table, ...]
+    skipped: tuple[Skipped, ...] = ()
+    references: frozenset[str] = frozenset()
+    """Citation keys that have an entry."""
+    complete: bool = True
+    """False if a file that it includes could not be read."""

@@ -1,0 +1,46 @@
+"""The matcher's answer for one statement."""
+
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from tieout.model.observation import Observation
+from tieout.model.report import PASSING, Verdict
+from tieout.model.statement import Statement
+
+
+class Change(Struct, frozen=True):
+    """The two values between which a statement reports a change."""
+
+    before: float
+    after: float
+    metric: str
+
+
+class Doubt(Enum):
+    """Why a statement did not pass."""
+
+    ABSENT = auto()
+    COINCIDENCE = auto()
+    RIVAL = auto()
+    OPERAND = auto()
+
+
+class Judgement(Struct, frozen=True, kw_only=True):
+    verdict: Verdict
+    reason: str
+    support: Observation | None = None
+    """What holds the value. Under a failing verdict, it holds it for another subject."""
+    factor: float = 1.0
+    """Turns the support's value into the statement's unit."""
+    rival: Observation | None = None
+    operands: tuple[Observation, ...] = ()
+    derived_from: tuple[Statement, ...] = ()
+    exact: float | None = None
+    """The unrounded value, in the statement's unit."""
+    change: Change | None = None
+    doubt: Doubt | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict in PASSING

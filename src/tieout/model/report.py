@@ -1,0 +1,90 @@
+"""The report: what `check` returns, field for field what `--format json` prints."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+Verdict = Literal[
+    "verified", "derived", "contradicted", "misattributed", "generated", "unsupported", "unchecked"
+]
+Origin = Literal["measured", "retrieved", "supplied", "generated"]
+Kind = Literal["result", "setting"]
+Role = Literal["support", "rival", "operand"]
+Severity = Literal["error", "warning"]
+Decision = Literal["pass", "review", "fail"]
+
+PASSING: frozenset[Verdict] = frozenset({"verified", "derived"})
+ACCUSING: frozenset[Verdict] = frozenset({"contradicted", "misattributed", "generated"})
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """A place in the evidence that bears on a claim."""
+
+    source: str
+    locator: str
+    quote: str
+    origin: Origin
+    role: Role
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    """One number of a document, and the verdict on it."""
+
+    id: str
+    file: str
+    line: int | None
+    col: int | None
+    text: str
+    kind: Kind
+    verdict: Verdict
+    reason: str
+    context: str
+    """The sentence, or the cell with its headers."""
+    evidence: tuple[Evidence, ...]
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """A rule that the document breaks."""
+
+    rule: str
+    severity: Severity
+    message: str
+    file: str
+    line: int | None
+
+
+class Skipped(Struct, frozen=True, kw_only=True):
+    """Something that was not read, or was read only in part."""
+
+    source: str
+    reason: str
+
+
+class Scores(Struct, frozen=True, kw_only=True):
+    cas: float | None
+    cas_published: float | None
+    results: int
+    checked: int
+    credited: int
+    """Unchecked figures of other work, which stay out of `cas`."""
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    schema: str = "tieout.report/1"
+    decision: Decision
+    claims: tuple[Claim, ...]
+    findings: tuple[Finding, ...]
+    skipped: tuple[Skipped, ...]
+    scores: Scores
+    sources: tuple[str, ...]
+    """The evidence files that were read."""
+    notes: tuple[str, ...]
+    """What a reader should know about how the check was made."""
+
+    def to_json(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self), indent=2).decode()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the JSON form as plain lists and dicts."""
+        return msgspec.json.decode(msgspec.json.encode(self), type=dict[str, Any])

@@ -1,0 +1,1 @@
+"""The one grammar for numbers, units and rounding, and the bulk scanner."""

@@ -1,0 +1,105 @@
+"""Units and scale words, and how a value in one unit reads in another."""
+
+import re
+from functools import cache
+
+from tieout.model.quantity import Dimension, Unit
+
+PERCENT = Unit("%", Dimension.PERCENT)
+POINTS = Unit("points", Dimension.PERCENT)
+TIMES = Unit("×", Dimension.TIMES)
+PER_SECOND = Unit("/s", Dimension.RATE)
+MONEY = Unit("$", Dimension.MONEY)
+
+
+def _spellings() -> dict[str, Unit]:
+    table: dict[str, Unit] = {}
+
+    def add(unit: Unit, spellings: str) -> None:
+        table.update(dict.fromkeys(spellings.split("|"), unit))
+
+    add(PERCENT, "%|percent|per cent|pct|por ciento|por cento|Prozent|パーセント|퍼센트")
+    add(POINTS, "pp|p.p.|%p|%pt|ppt|pt|pts|point|points|percentage point|percentage points")
+    add(POINTS, "percentage-point|puntos|pontos|п.п.|个百分点|個百分點|ポイント|포인트")
+    add(TIMES, "×|x|X|times|-fold|fold|倍|배|раз|раза|veces|vezes|fois|-fach")
+    for symbol, seconds, more in (
+        ("ps", 1e-12, "picoseconds"),
+        ("ns", 1e-9, "nsec|nanosecond|nanoseconds|нс|纳秒"),
+        ("µs", 1e-6, "μs|us|usec|microsecond|microseconds|мкс|微秒"),
+        ("ms", 1e-3, "msec|msecs|millis|millisecond|milliseconds|мс|毫秒|ミリ秒"),
+        ("s", 1.0, "sec|secs|second|seconds|segundos|secondes|Sekunden|сек|секунд|秒|초"),
+        ("min", 60.0, "mins|minute|minutes|minutos|Minuten|мин|минут|分钟|분"),
+        ("h", 3600.0, "hr|hrs|hour|hours|horas|heures|Stunden|часов|小时|時間|시간"),
+        ("days", 86400.0, "day"),
+    ):
+        add(Unit(symbol, Dimension.TIME, (seconds,)), f"{symbol}|{more}")
+    add(Unit("B", Dimension.SIZE), "B|byte|bytes")
+    add(Unit("B/s", Dimension.BANDWIDTH), "B/s|bytes/s|bytes/sec")
+    for power, (prefix, word) in enumerate((("K", "kilo"), ("M", "mega"), ("G", "giga"), ("T", "tera")), 1):
+        for symbol, factors, more in (
+            (f"{prefix}B", (1000.0**power, 1024.0**power), f"|{prefix.lower()}B|{prefix}b|{prefix.lower()}b"),
+            (f"{prefix}iB", (1024.0**power,), f"|{prefix.lower()}ib"),
+        ):
+            add(Unit(symbol, Dimension.SIZE, factors), symbol + more)
+            add(Unit(f"{symbol}/s", Dimension.BANDWIDTH, factors), f"{symbol}/s|{symbol}/sec")
+        table[f"{word}bytes"] = table[f"{prefix}B"]
+    add(PER_SECOND, "/s|/sec|per second|fps|FPS|qps|QPS|rps|RPS|tps|TPS")
+    add(MONEY, "USD|usd|dollars|€|EUR")
+    for symbol in "°C °F ° dB W kW J kJ kWh Hz kHz MHz GHz Å nm mm cm km kg mg px bpc bpb".split():
+        add(Unit(symbol, Dimension.OTHER), symbol)
+    return table
+
+
+UNITS = _spellings()
+
+SCALE_LETTERS = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "G": 1e9, "T": 1e12}
+SCALE_WORDS = {
+    "thousand": 1e3, "тыс": 1e3, "千": 1e3, "천": 1e3, "万": 1e4, "萬": 1e4, "만": 1e4,
+    "million": 1e6, "millions": 1e6, "mn": 1e6, "millones": 1e6, "milhões": 1e6, "Millionen": 1e6,
+    "Mio": 1e6, "млн": 1e6, "百万": 1e6, "千万": 1e7, "亿": 1e8, "億": 1e8, "억": 1e8,
+    "billion": 1e9, "billions": 1e9, "bn": 1e9, "Mrd": 1e9, "млрд": 1e9, "trillion": 1e12, "万亿": 1e12,
+}  # fmt: skip
+
+_RATE_LABEL = re.compile(r"/\s?s(ec(ond)?)?\b|per[ _-]?s(ec(ond)?)?(?![a-z])|Per(Sec|Second)", re.IGNORECASE)
+_BRACKETED = re.compile(r"[(\[（]\s*(?:in )?([^()\[\]（）]{1,24}?)\s*[↑↓]?\s*[)\]）]")
+_LABEL_WORD = re.compile(r"[A-Z]?[a-zµμ]+|[A-Z]+(?:iB)?(?![a-z])")
+# In a label these are more often a statistic, an initial or a noun than a unit.
+_NOT_UNITS_IN_LABELS = frozenset(
+    "min x X B h W J fold times point points pt pts pp ps day days second time nm mm cm".split()
+)
+
+
+@cache
+def unit_in_label(label: str) -> Unit | None:
+    """Return the unit that a header or key states, as in "Time (ms)" or `peak_memory_mb`."""
+    for inner in _BRACKETED.findall(label):
+        for spelling in (inner, *re.split(r"\s*[,;]\s*", inner), inner.partition("/op")[0]):
+            if spelling in UNITS and spelling != "B":
+                return UNITS[spelling]
+            if spelling in SCALE_LETTERS or spelling in SCALE_WORDS:
+                return Unit(spelling, Dimension.COUNT, ({**SCALE_LETTERS, **SCALE_WORDS}[spelling],))
+    words = _LABEL_WORD.findall(label)
+    units = [
+        unit
+        for place, word in enumerate(words)
+        if word not in _NOT_UNITS_IN_LABELS
+        and (word not in ("s", "us") or (place > 0 and place == len(words) - 1 and f"'{word}" not in label))
+        and (unit := UNITS.get(word) or UNITS.get(word.lower()))
+    ]
+    if _RATE_LABEL.search(label):
+        size = next((unit for unit in units if unit.dimension is Dimension.SIZE), None)
+        return UNITS[f"{size.symbol}/s"] if size else PER_SECOND
+    if re.search(r"(?<![\d ])\s?%|^%", label) or "percentage" in words:
+        return PERCENT
+    return units[-1] if units else None
+
+
+def conversion_factors(source: Unit, target: Unit) -> list[float]:
+    """Return what a value in `source` may be multiplied by to read in `target`."""
+    if source.dimension is not target.dimension:
+        return []
+    if source.dimension is Dimension.OTHER:
+        return [1.0] if source == target else []
+    if len(source.factors) == len(target.factors):
+        return list(dict.fromkeys(a / b for a, b in zip(source.factors, target.factors, strict=True)))
+    return list(dict.fromkeys(a / b for a in source.factors for b in target.factors))

@@ -1,0 +1,105 @@
+"""The report for a terminal: place, sentence, evidence, and one summary."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import click
+
+from tieout.model.report import ACCUSING, PASSING, Claim, Finding, Report, Skipped
+
+_COLOURS = {
+    **dict.fromkeys((*ACCUSING, "error", "fail"), "red"),
+    **dict.fromkeys(("unsupported", "unchecked", "warning", "review"), "yellow"),
+    **dict.fromkeys((*PASSING, "pass"), "green"),
+}
+# Control and direction characters would let a document or a log rewrite the terminal.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SKIPPED_NAMES = 3
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: " " if match[0] in "\t\n" else ascii(match[0])[1:-1], text)
+
+
+def render(report: Report, everything: bool = False) -> str:
+    """Failures come first. With `everything`, passes and settings follow them."""
+    results = [claim for claim in report.claims if claim.kind == "result"]
+    entries = [_claim(claim) for claim in results if claim.verdict in ACCUSING]
+    entries += [_finding(finding) for finding in report.findings if finding.severity == "error"]
+    entries += [
+        _claim(claim)
+        for verdict in ("unsupported", "unchecked")
+        for claim in results
+        if claim.verdict == verdict
+    ]
+    entries += [_finding(finding) for finding in report.findings if finding.severity != "error"]
+    if everything:
+        entries += [_claim(claim) for claim in results if claim.verdict in PASSING]
+        entries += [_claim(claim) for claim in report.claims if claim.kind == "setting"]
+    footer = [
+        *_skipped(report.skipped, everything),
+        *map(printable, report.notes),
+        *_summary(report, results),
+    ]
+    return "\n\n".join([*entries, "\n".join(footer)])
+
+
+def _label(word: str) -> str:
+    return click.style(word, fg=_COLOURS.get(word), bold=True)
+
+
+def _claim(claim: Claim) -> str:
+    place = click.style(printable(f"{claim.file}:{claim.line}:{claim.col}"), bold=True)
+    label = _label(claim.verdict if claim.kind == "result" else "setting")
+    lines = [f'"{claim.context}"', *re.split(r"; (?=\S+ \S)|, (?=but )", claim.reason)]
+    lines += [
+        f"> {evidence.quote}"
+        for evidence in claim.evidence
+        if evidence.role != "operand"
+        and " " in evidence.quote
+        and evidence.quote.rpartition(" = ")[0] not in claim.reason
+    ]
+    if claim.verdict == "derived":
+        lines += [
+            f"{e.source} {e.locator}: {e.quote}"
+            for e in claim.evidence[:4]
+            if e.role == "operand" and e.source not in claim.reason
+        ]
+    return "\n    ".join([f"{place}  {label}  {printable(claim.text)}", *map(printable, lines)])
+
+
+def _finding(finding: Finding) -> str:
+    place = click.style(printable(f"{finding.file}:{finding.line}"), bold=True)
+    return f"{place}  {_label(finding.severity)}  {finding.rule}\n    {printable(finding.message)}"
+
+
+def _skipped(skipped: tuple[Skipped, ...], everything: bool) -> Iterator[str]:
+    by_reason: defaultdict[str, list[str]] = defaultdict(list)
+    for entry in skipped:
+        by_reason[entry.reason].append(entry.source)
+    for reason, sources in by_reason.items():
+        named = sources if everything else sources[:_SKIPPED_NAMES]
+        more = f" and {len(sources) - len(named)} more" if len(named) < len(sources) else ""
+        yield printable(f"skipped {', '.join(named)}{more}: {reason}")
+
+
+def _summary(report: Report, results: list[Claim]) -> Iterator[str]:
+    scores = report.scores
+    verdicts = Counter(claim.verdict for claim in results)
+    order = ("verified", "derived", "contradicted", "misattributed", "generated", "unsupported", "unchecked")
+    tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in order if verdicts[verdict])  # type: ignore[index]
+    yield (
+        f"Found {_count(scores.results, 'result')} and {_count(len(report.claims) - scores.results, 'setting')}; "
+        f"checked {scores.checked} against {_count(len(report.sources), 'file')}; skipped {_count(len(report.skipped), 'item')}."
+    )
+    cas = (
+        f" CAS {scores.cas:.2f} (published rule {scores.cas_published:.2f})."
+        if scores.cas is not None
+        else ""
+    )
+    yield f"{_label(report.decision)}: {tally or 'no results'}; {_count(len(report.findings), 'finding')}.{cas}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

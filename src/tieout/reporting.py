@@ -1,0 +1,66 @@
+"""Turns the matcher's judgements into the report's claims."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from tieout.matching.explain import located
+from tieout.model.judgement import Judgement
+from tieout.model.observation import Observation
+from tieout.model.report import Claim, Evidence, Role
+from tieout.model.statement import Statement
+
+_MOST_OPERANDS = 12
+_CONTEXT_MARGIN = 200
+
+
+def claims_of(statements: Sequence[Statement], judgements: Mapping[Statement, Judgement]) -> Iterator[Claim]:
+    seen: Counter[str] = Counter()
+    for statement in statements:
+        span, judgement = statement.span, judgements[statement]
+        line, col = span.source.line_and_column(span.start)
+        text = span.source.text[span.start : span.end]
+        # Position is left out, so that an edit elsewhere leaves the id alone.
+        identity = "\0".join(
+            (span.source.name.rpartition("/")[2], text, " ".join(statement.own_words.split()))
+        )
+        seen[identity] += 1
+        reason = judgement.reason
+        if used := statement.used_at:
+            reason += f" (a macro, used at {used.source.name}:{used.source.line_and_column(used.start)[0]})"
+        yield Claim(
+            id=hashlib.sha256(f"{identity}\0{seen[identity]}".encode()).hexdigest()[:8],
+            file=span.source.name,
+            line=line,
+            col=col,
+            text=text,
+            kind=statement.kind,
+            verdict=judgement.verdict,
+            reason=_encodable(reason),
+            context=_context(statement),
+            evidence=tuple(_evidence(judgement)),
+        )
+
+
+def _context(statement: Statement) -> str:
+    text, (start, end) = statement.sentence.text, statement.extent
+    low, high = max(0, start - _CONTEXT_MARGIN), end + _CONTEXT_MARGIN
+    return "…" * (low > 0) + " ".join(text[low:high].split()) + "…" * (high < len(text))
+
+
+def _evidence(judgement: Judgement) -> Iterator[Evidence]:
+    if judgement.support:
+        yield _cited(judgement.support, "support")
+    if judgement.rival:
+        yield _cited(judgement.rival, "rival")
+    yield from (_cited(operand, "operand") for operand in judgement.operands[:_MOST_OPERANDS])
+
+
+def _cited(observation: Observation, role: Role) -> Evidence:
+    source, locator, quote = map(_encodable, located(observation))
+    return Evidence(source=source, locator=locator, quote=quote, origin=observation.record.origin, role=role)
+
+
+def _encodable(text: str) -> str:
+    """JSON keys and file names can hold lone surrogates, which no encoder takes."""
+    return text.encode(errors="replace").decode()

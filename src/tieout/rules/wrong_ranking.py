@@ -1,0 +1,144 @@
+"""wrong-ranking: "best" or "outperforms" is said against the document's own numbers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from tieout.model.statement import Grid, Part, Sentence, Statement
+from tieout.rules.facts import Breach, Facts
+from tieout.text.cues import polarity
+from tieout.text.terms import GENERIC, terms, words
+
+_SUPERLATIVE = re.compile(
+    r"\b(?:achiev\w+|attain\w*|obtain\w*|ha[sd]|have|shows?|showed|gives?|yield\w*|reach\w*|is|was|perform\w*) "
+    r"(?:the )?(best|highest|lowest|worst)\b",
+    re.IGNORECASE,
+)
+_COMPARATIVE = re.compile(
+    r"\b(outperform(?:s|ed)?|beats?|surpass(?:es|ed)?|(?:is|was|performs?|performed) better than)\b", re.I
+)
+_QUALIFIED = re.compile(
+    r"\b(?:not|no|never|nor|except|among|second|third|after|excluding|apart|aside|when|only|some|most|several|"
+    r"balance|trade-?offs?|relative|per|remaining|cases?)\b|n't",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(
+    r"[;:]|, (?!and\b)|\b(?:but|while|whereas|although|though|followed|despite|which|because)\b"
+)
+_ALL_OTHERS = re.compile(
+    r"\s*(?:all|every)(?: of)?(?: the)?(?: other| three| four| five)? (?:baseline|method|model|approach)"
+)
+
+
+class _Scores(NamedTuple):
+    """One metric of one table, with a value for each system."""
+
+    metric: str
+    better: int
+    values: Mapping[str, Statement]
+
+
+def check(facts: Facts) -> Iterator[Breach]:
+    tables = list(_scores(facts))
+    in_sentence: defaultdict[Sentence, list[Statement]] = defaultdict(list)
+    for statement in facts.statements:
+        if statement.kind == "result" and statement.part is Part.VALUE:
+            in_sentence[statement.sentence].append(statement)
+    for sentence in facts.sentences:
+        claim = _SUPERLATIVE.search(sentence.text) or _COMPARATIVE.search(sentence.text)
+        if claim is None or sentence.tentative:
+            continue
+        before = _CLAUSE_END.split(sentence.text[: claim.start()])[-1]
+        after = _CLAUSE_END.split(sentence.text[claim.end() :])[0]
+        if _QUALIFIED.search(sentence.text[: claim.end()] + after):
+            continue
+        fault = _against_tables(claim, before, after, tables)
+        if not fault and claim.re is _COMPARATIVE:
+            fault = _against_sentence(claim, claim.end() + len(after), in_sentence[sentence], facts)
+        if fault:
+            yield Breach(
+                sentence.span, f'"{" ".join((before + claim[0] + after).split())[:120]}", but {fault}'
+            )
+
+
+def _scores(facts: Facts) -> Iterator[_Scores]:
+    lines: defaultdict[tuple[Grid, bool, str], dict[str, Statement]] = defaultdict(dict)
+    for statement in facts.statements:
+        place = statement.place
+        if place and statement.kind == "result" and place.column[1] == 0 and len(place.row_labels) == 1:
+            row, column = place.row_labels[0], " ".join(place.column_labels)
+            lines[place.grid, True, column][row] = statement
+            lines[place.grid, False, row][column] = statement
+    for (_, _, metric), values in lines.items():
+        if len(values) > 1 and len({statement.quantity.unit for statement in values.values()}) == 1:
+            arrow = ("↑" in metric) - ("↓" in metric)
+            yield _Scores(metric, arrow or polarity(terms(metric)), values)
+
+
+def _named(text: str, labels: list[str]) -> list[str]:
+    """Return the labels that a text spells out in full, less those that are part of a longer one."""
+    found = terms(text)
+    keys = {
+        label: {
+            term for term, weight in terms(re.sub(r"\(.*?\)|\[.*?\]", "", label)).items() if weight >= 0.5
+        }
+        for label in labels
+    }
+    named = [label for label in labels if keys[label] - GENERIC and keys[label] <= found.keys()]
+    return [label for label in named if not any(keys[label] < keys[other] for other in named)]
+
+
+def _against_tables(claim: re.Match[str], before: str, after: str, tables: list[_Scores]) -> str:
+    """Return the fault if every table that bears on the claim speaks against it."""
+    metrics = _named(after, list(dict.fromkeys(scores.metric for scores in tables)))
+    faults = []
+    for scores in tables:
+        subjects = _named(before, list(scores.values))
+        if len(subjects) != 1 or (
+            scores.metric not in metrics if metrics else not _is_about_everything(claim, after)
+        ):
+            continue
+        word = claim[1].lower()
+        direction = {"highest": 1, "lowest": -1, "worst": -scores.better}.get(word, scores.better)
+        others = [label for label in scores.values if label != subjects[0]]
+        if claim.re is _COMPARATIVE and not _ALL_OTHERS.match(after):
+            others = _named(after, others)
+        if not others or (not direction and not metrics and not any(map(str.isalpha, scores.metric))):
+            continue
+        own = scores.values[subjects[0]]
+        leader = max(others, key=lambda label: direction * scores.values[label].quantity.value)
+        if direction * (scores.values[leader].quantity.value - own.quantity.value) <= 0:
+            return ""
+        faults.append(
+            f"{scores.metric} is {_spelled(scores.values[leader])} for {leader} and {_spelled(own)} for {subjects[0]}"
+        )
+    return faults[0] if faults else ""
+
+
+def _is_about_everything(claim: re.Match[str], after: str) -> bool:
+    """A claim that names no metric of a table may be about one that no table shows."""
+    if claim.re is _COMPARATIVE:
+        return not re.search(r"\b(?:in|on|for|at|with|by)\b", after)
+    return claim[1].lower() in ("best", "worst") and set(words(after)) <= GENERIC | {"total"}
+
+
+def _against_sentence(claim: re.Match[str], end: int, statements: list[Statement], facts: Facts) -> str:
+    """Judge "A (0.81) outperforms B (0.85)"."""
+    if len(statements) != 2 or not statements[0].extent[1] <= claim.start() < statements[1].extent[0] < end:
+        return ""
+    first, second = statements
+    supports = [facts.judgements[statement].support for statement in statements]
+    if (
+        not (supports[0] and supports[1])
+        or supports[0].key != supports[1].key
+        or first.quantity.unit != second.quantity.unit
+    ):
+        return ""
+    if polarity(terms(supports[0].key)) * (first.quantity.value - second.quantity.value) >= 0:
+        return ""
+    return f"{supports[0].key} of {_spelled(first)} is worse than {_spelled(second)}"
+
+
+def _spelled(statement: Statement) -> str:
+    return statement.sentence.text[slice(*statement.extent)]

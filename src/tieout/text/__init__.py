@@ -1,0 +1,1 @@
+"""Words, terms and layout, as both documents and evidence use them."""
