@@ -122,7 +122,7 @@ class _Extractor:
             before, after = chars[: figure.start - start][-120:], chars[figure.end - start :][:80]
             setting = setting_in_prose(figure, before, after, context.in_setup)
             is_listed = at and re.fullmatch(
-                r"\s?(?:[,/×x、]|,? and|,? or)\s?", text.chars[figures[at - 1].end : figure.start]
+                r"\s?(?:[,/×x、 ]|,? and|,? or)\s?", text.chars[figures[at - 1].end : figure.start]
             )
             if (
                 setting is None
@@ -243,7 +243,12 @@ def _capped(inherited: Terms) -> Terms:
 
 def _is_like(figure: Figure, other: Figure) -> bool:
     a, b = figure.numbers[0].quantity, other.numbers[0].quantity
-    return is_round(a) and a.whole == b.whole and a.unit in (None, b.unit) and len(figure.numbers) == 1
+    return (
+        (is_round(a) or a.whole)
+        and a.whole == b.whole
+        and a.unit in (None, b.unit)
+        and len(figure.numbers) == 1
+    )
 
 
 def _looks_measured(figure: Figure, text: Text) -> bool:
@@ -251,11 +256,8 @@ def _looks_measured(figure: Figure, text: Text) -> bool:
     quantity = figure.numbers[0].quantity
     if figure.start == 0 and quantity.unit is None:
         return False
-    return (
-        (quantity.dimension in (Dimension.PERCENT, Dimension.TIMES)
-        and not text.math)
-        or (not is_round(quantity)
-        and not quantity.whole)
+    return (quantity.dimension in (Dimension.PERCENT, Dimension.TIMES) and not text.math) or (
+        not is_round(quantity) and not quantity.whole
     )
 
 

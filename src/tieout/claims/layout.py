@@ -71,9 +71,11 @@ def lay_out(table: Table, notation: Notation) -> Iterator[LaidOutCell]:
         not is_data[column]
         and (
             column < max(1, first_data)
-            or (any(numeric[at][column] for at in body)
-            and width > 2
-            and _is_all_figures(texts, numeric, body, column))
+            or (
+                any(numeric[at][column] for at in body)
+                and width > 2
+                and _is_all_figures(texts, numeric, body, column)
+            )
         )
         for column in range(width)
     ]

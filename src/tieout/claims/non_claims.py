@@ -23,7 +23,7 @@ _LABELLED = re.compile(
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)?\b\.?"
 _DATE_BEFORE = re.compile(rf"\b{_MONTH} $")
 _DATE_AFTER = re.compile(
-    rf" {_MONTH}|[年月日년월일章节節]|\.(?:py|md|txt|json|csv|log|png|x)\b|/[A-Za-z_]+[/.]\w"
+    rf" {_MONTH}| ?[年月日년월일章节節]|\.(?:py|md|txt|json|csv|log|png|x)\b|/[A-Za-z_]+[/.]\w"
 )
 _IDENTIFIER = re.compile(
     r"(?:arxiv|doi|isbn|abs)[:/ ]\s*\S*$|[A-Za-z_.]+/[\w.]+/$|[A-Za-z]{2}\S*[^\W\d]\d*:$|(?:==|>=) ?$", re.I

@@ -107,10 +107,11 @@ class Outline:
             (split_comparison(_without_measurements(text), self._names), weight) for text, weight in weighted
         ]
         short_leads = [text for text, weight in reversed(leads) if weight > NEARBY and len(text) < 90]
+        titles = [text for level, text in reversed(self._headings) if level > 1]
         return Context(
             blend(*((about, weight) for (about, _), weight in sides)),
             blend(*((other, weight / LEAD_IN) for (_, other), weight in sides)),
-            describes_setup([*short_leads, *(text for level, text in reversed(self._headings) if level > 1)]),
+            describes_setup([*short_leads, *titles]),
             self._passage,
             caption,
         )

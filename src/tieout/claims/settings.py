@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from tieout.claims.figures import Figure
 from tieout.model.quantity import Dimension, Quantity
@@ -40,7 +41,13 @@ _CHOOSING = re.compile(
     r" (?:an? )?$",
     re.IGNORECASE,
 )
-_SYMBOL = re.compile(r"(?<![\w^])([^\W\d])(?:_\{?\w{1,12}\}?)?\s?(?:=|∈\s?[{\[])\s?$")
+_ASSIGNMENT = re.compile(r"(?<![\w^])([^\W\d](?:\w*_\{?\w+)?)\}?\s?(?:=|∈\s?[{\[])\s?[\"']?$")
+_NOUN_END = re.compile(r"\b(?:of|in|on|for|with|to|and|at|than|from|by|is|was)\b")
+_LABEL_END = re.compile(r"[^\W\d]\d?\W{0,4}(?:of|is|was|to|at|de)?\W{0,4}$")
+_NEVER_MEASURED = term_set("lr wd dropout momentum seed batch epsilon eps")
+_ALWAYS_DESIGN = term_set(
+    "seed fold gpu dataset model method baseline scenario benchmark run trial layer thread worker"
+)
 _STATISTIC_SYMBOLS = frozenset("prdtzFHUWρχκΔδgRμσ")
 _CONFIDENCE = re.compile(
     r"\s?(?:\w+ )?(?:CIs?\b|conf|credible|interval|Wilson|bootstrap|置信|信頼|区間|신뢰|IC\b)", re.I
@@ -103,64 +110,121 @@ def label_names_setting(label: str, quantity: Quantity) -> bool:
 def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) -> str | None:
     """Return None for a result; for a setting, the well-known parameter that it sets, or ""."""
     quantity = figure.numbers[0].quantity
+    if figure.parts == (Part.SPREAD,) and quantity.whole and not SPREAD.isdisjoint(words(after[:20])):
+        return ""
     if figure.parts[-1] in (Part.SPREAD, Part.DENOMINATOR) or (quantity.signed and quantity.unit):
         return None
-    lead, tail = _CLAUSE_EDGE.split(before)[-1], re.split(r"[,;.:()，；。、（）\d]", after)[0]
-    prior = words(lead)[-3:]
-    noun = words(re.split(r"\b(?:of|in|on|for|with|to|and|at|than|from|by|is|was)\b", tail)[0])[:3]
-    is_chosen = all(is_round(number.quantity) for number in figure.numbers)
-    if _is_criterion(figure, before, after):
+    if _is_criterion(figure, before, after) or _describes_equipment(quantity, before, after):
         return ""
-    names_result = bool((METRICS | CHANGE | SPREAD).intersection((*prior[-2:], *noun[:2])))
-    if HYPERPARAMETERS.intersection(prior[-2:]) and not _measured_between(prior, noun, lead):
+    around = _Around.of(before, after)
+    is_chosen = all(is_round(number.quantity) for number in figure.numbers)
+    if HYPERPARAMETERS.intersection(around.prior[-2:]) and around.is_label:
+        is_plain = is_chosen or quantity.whole or around.prior[-1] in _NEVER_MEASURED
+        return _known(around.prior[-2:]) if is_plain else None
+    if (name := _ASSIGNMENT.search(before)) and _is_assigned(name[1], is_chosen, in_setup):
+        return parameter_named(name[1])
+    if not is_chosen:
+        return None
+    if re.match(r"-[^\W\d]", after) and quantity.unit is None:
+        return _known(around.noun[:1])
+    is_count = quantity.whole and quantity.unit is None
+    if (
+        is_count
+        and figure.bound in (Bound.EXACT, Bound.ABOVE)
+        and (counted := _counted(around, in_setup)) is not None
+    ):
+        return counted
+    if around.names_result or around.has_outcome:
+        return None
+    if _CHOOSING.search(around.lead) or HYPERPARAMETERS.intersection(around.noun[:1]):
+        return _known(around.noun[:1])
+    is_named = _CHOSEN_IF_ROUND.intersection((*around.prior[-1:], *around.noun[:1]))
+    return "" if in_setup or (is_named and (is_count or term_for("probability") in is_named)) else None
+
+
+class _Around(NamedTuple):
+    """The words on either side of a number, within its clause."""
+
+    lead: str
+    prior: tuple[str, ...]
+    noun: tuple[str, ...]
+    names_result: bool
+    has_outcome: bool
+    is_label: bool
+    """The words before it name it, unlike those of "dropout reduces the loss by 5%"."""
+
+    @classmethod
+    def of(cls, before: str, after: str) -> "_Around":
+        lead, tail = _CLAUSE_EDGE.split(before)[-1], re.split(r"[,;.:()，；。、（）\d]", after)[0]
+        prior, noun = words(lead)[-3:], words(_NOUN_END.split(tail)[0])[:3]
+        achieves = bool(_ACHIEVING.search(lead))
+        return cls(
+            lead,
+            prior,
+            noun,
+            not (METRICS | CHANGE | SPREAD).isdisjoint((*prior[-2:], *noun[:2])),
+            achieves or not _OUTCOME.isdisjoint((*words(lead)[-4:], *words(tail)[:4])),
+            bool(_LABEL_END.search(lead))
+            and not achieves
+            and (METRICS | _OUTCOME).isdisjoint((*prior[-1:], *noun[:1])),
+        )
+
+
+def _is_assigned(name: str, is_chosen: bool, in_setup: bool) -> bool:
+    """Judge the name in `k = 5`, `NUM_WORKERS=4` or `max_len=512`."""
+    if len(name.split("_")[0]) == 1:
+        return (is_chosen and name[0] not in _STATISTIC_SYMBOLS) or (in_setup and (is_chosen or name in "nN"))
+    is_constant = "_" in name and name.isupper()
+    return is_constant or (
+        is_chosen and "_" in name and (METRICS | _OUTCOME | SPREAD).isdisjoint(words(name))
+    )
+
+
+def _counted(around: _Around, in_setup: bool) -> str | None:
+    """Recognise a round count of what an experiment is made of: "5 seeds", "Layers: 6"."""
+    noun, prior = around.noun, around.prior
+    if around.has_outcome:
+        # "The mean over 5 seeds" still counts seeds, but "took 20 epochs" is a result.
+        is_design = _ALWAYS_DESIGN.intersection(noun[:2]) and not re.search(r"\b(?:only|of)\s*$", around.lead)
         return (
-            parameter_named(" ".join(lead.split()[-4:])) or _known(prior)
-            if is_chosen or quantity.whole
+            ""
+            if is_design or re.search(r"\b(?:over|across|top|all|each of)(?: the)? $", around.lead)
             else None
         )
-    if not is_chosen:
-        return "" if (symbol := _SYMBOL.search(before)) and symbol[1] in "nN" and in_setup else None
-    if (symbol := _SYMBOL.search(before)) and (symbol[1] not in _STATISTIC_SYMBOLS or in_setup):
-        return ""
-    if re.match(r"-[^\W\d]", after) and quantity.unit is None:
-        return _known(noun[:1])
+    if _DESIGN.intersection(noun[:2]) and (not METRICS.intersection(noun[:1]) or noun[1:2] == ("step",)):
+        return _known(noun[:2])
     if (
-        quantity.dimension is Dimension.SIZE
-        and _HARDWARE.search(before[-40:] + after[:20])
-        and quantity.whole
+        prior
+        and prior[-1] in _DESIGN
+        and not around.names_result
+        and re.search(r"[^\W\d]\W{0,4}$", around.lead)
     ):
-        return None if _OUTCOME.intersection(words(before[-60:])) or "eak" in lead else ""
-    has_outcome = bool(
-        _OUTCOME.intersection((*words(lead)[-4:], *words(tail)[:4])) or _ACHIEVING.search(lead)
+        return _known(prior) if re.search(r"[:=]\W{0,3}$", around.lead) else ""
+    return None
+
+
+def _describes_equipment(quantity: Quantity, before: str, after: str) -> bool:
+    """Recognise "80 GB A100", "4× H100", "a 7B model" and the "1M" of a price per million."""
+    if quantity.scale >= 1e6 and quantity.unit is None:
+        is_size = (
+            quantity.scale >= 1e9
+            and not re.match(r" (?:tok|param|FLOP)", after)
+            or re.search(r"(?:/|per )$", before)
+        )
+        return bool(is_size or re.search(r"\b(?:[Ss]mall|[Mm]edium|[Ll]arge|[Bb]ase|XL) \($", before))
+    if quantity.dimension is Dimension.TIMES:
+        return quantity.whole and bool(re.match(r" ?(?:NVIDIA|RTX|[AHVLT]\d+\b|GPU|TPU)", after))
+    is_measured = _OUTCOME.intersection(words(before[-60:])) or re.search(r"[Pp]eak|usage", before[-40:])
+    return (
+        quantity.dimension is Dimension.SIZE
+        and quantity.whole
+        and not is_measured
+        and bool(_HARDWARE.search(before[-40:] + after[:20]))
     )
-    is_count = quantity.whole and quantity.unit is None
-    if is_count and not has_outcome and figure.bound is Bound.EXACT:
-        if noun and _DESIGN.intersection(noun[:2]) and not METRICS.intersection(noun[:1]):
-            return _known(noun[:2])
-        if prior and prior[-1] in _DESIGN and not names_result and re.search(r"[^\W\d]\W{0,4}$", lead):
-            return _known(prior) if re.search(r"[:=]\W{0,3}$", lead) else ""
-    if names_result or has_outcome:
-        return None
-    if _CHOOSING.search(lead) or HYPERPARAMETERS.intersection(noun[:1]):
-        return _known(noun[:1])
-    is_named = _CHOSEN_IF_ROUND.intersection((*prior[-1:], *noun[:1])) and (is_count or in_setup)
-    return "" if in_setup or is_named or term_for("probability") in noun[:1] else None
 
 
 def _known(found: Iterable[str]) -> str:
     return next((word for word in reversed(list(found)) if parameter_named(word) == word), "")
-
-
-def _measured_between(prior: tuple[str, ...], noun: tuple[str, ...], lead: str) -> bool:
-    """Recognise "dropout reduces loss by 5%": the parameter is the subject there, not the label."""
-    is_label = re.search(r"[^\W\d]\W{0,4}(?:of|is|was|to|at|de)?\W{0,4}$", lead) and not _ACHIEVING.search(
-        lead
-    )
-    return (
-        not is_label
-        or bool((METRICS | _OUTCOME).intersection((*prior[-1:], *noun[:1])))
-        or lead.endswith("(")
-    )
 
 
 def _is_criterion(figure: Figure, before: str, after: str) -> bool:
@@ -171,7 +235,9 @@ def _is_criterion(figure: Figure, before: str, after: str) -> bool:
             r"(?:CI|IC|interval\w*|confian[zç]a)\W+(?:al |de |del |of |at )?$", before
         ):
             return True
-    if _MILESTONE.search(before) or (is_round(quantity) and _REACHED_IN.match(after)):
+    if quantity.value == 100 and re.search(r"[×*] ?$", before):
+        return True
+    if _MILESTONE.search(before) or (is_round(quantity) and quantity.unit and _REACHED_IN.match(after)):
         return True
     if re.search(r"\b(?:p|α|alpha)(?:[- ]values?)?\s?[<>≤≥]\s?$", before, re.IGNORECASE):
         return quantity.value in (0.05, 0.1)

@@ -11,7 +11,9 @@ from tieout.text.terms import blend
 OWN = 1.0
 EARLIER = 0.7
 LATER = 0.45
-EARLIER_OF_ANOTHER = 0.5
+JUST_BEFORE = 0.85
+"""For words that no other figure separates from this one."""
+EARLIER_OF_ANOTHER = 0.4
 LATER_OF_ANOTHER = 0.25
 COMPARED = 0.15
 """For the other side of a comparison, which the figure is not about."""
@@ -70,7 +72,11 @@ def subjects_in(sentence: str, figures: Sequence[tuple[int, int]], names: Names)
                 weight = EARLIER if is_reference and at not in taken else COMPARED
                 against.append((found, OWN if home < at <= home + 2 else EARLIER_OF_ANOTHER))
             elif at < home:
-                weight = EARLIER_OF_ANOTHER if at in taken or is_reference else EARLIER
+                is_next = all(clauses[other].compares for other in homes if at < other < home)
+                weight = (
+                    EARLIER_OF_ANOTHER if at in taken or is_reference else JUST_BEFORE if is_next else EARLIER
+                )
+                weight *= 0.7 if any(between.opener == ";" for between in clauses[at + 1 : home + 1]) else 1.0
             else:
                 weight = LATER_OF_ANOTHER if at in taken else LATER
             parts.append((found, weight))

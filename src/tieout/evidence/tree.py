@@ -134,7 +134,9 @@ def prose_observations(text: str, within: Record, locator: str) -> list[Observat
         parsed = read_line(line)
         record = Record(within.source, within.facets + parsed.facets, within.origin)
         found += [
-            Observation(value.quantity.value, value.key, record, locator, value.quote, value.unit)
+            Observation(
+                value.quantity.value, value.key, record, locator, value.quote, value.unit, in_prose=True
+            )
             for value in parsed.values
         ]
     return found

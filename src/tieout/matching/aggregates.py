@@ -32,7 +32,7 @@ class Aggregates(NamedTuple):
 def aggregate(observations: Sequence[Observation], mentioned: Collection[str]) -> Aggregates:
     """Summarise the evidence, those keys and groups first whose terms the document mentions."""
     summariser = Summariser(mentioned)
-    usable = [observation for observation in observations if observation.record.origin != "generated"]
+    usable = [o for o in observations if o.record.origin != "generated" and not o.in_prose]
     found: list[Observation] = []
     series = []
     for record, points in _series(usable):

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
+from tieout.matching.chance import SHARPNESS
 from tieout.matching.facet_terms import IS_SPREAD, MARK
 from tieout.matching.index import Index
 from tieout.matching.search import Hit, Search
@@ -14,8 +15,6 @@ from tieout.text.terms import terms
 
 ROUNDS = 3
 CANDIDATES = 16
-SHARPNESS = 2.5
-"""Turns a difference in score into odds between a cell's candidates."""
 LEAST_SHARE = 0.55
 """Of the other cells of a row or column that must have a term."""
 LEAST_LIFT = 0.3

@@ -4,11 +4,21 @@ import math
 from enum import Enum
 from typing import NamedTuple
 
+import numpy as np
+
+from tieout.numbers.scanner import Floats
+
 NEIGHBOURHOOD = 0.2
 """Density is measured this far either side of a value, as a share of it."""
 FEWEST_SLOTS = 3
 AS_GOOD = 0.12
 """Candidates that score within this of the match fit as well as it does."""
+
+
+SHARPNESS = 2.5
+"""Turns a difference in score into odds."""
+MOST_ODDS = 10.0
+"""Words mislead too often for a better fit to count for more than this many equal ones."""
 
 
 class _Allowance(NamedTuple):
@@ -30,8 +40,16 @@ def neighbourhood(size: float, width: float) -> tuple[float, float]:
     return size - reach, size + reach
 
 
+def competition(sizes: Floats, leads: Floats, width: float) -> float:
+    """Count the other values that fit as well as the match, a better fit counting for more."""
+    as_good = leads >= -AS_GOOD
+    order = np.argsort(-leads[as_good], kind="stable")
+    _, distinct = np.unique(np.round(sizes[as_good][order] / width * 4), return_index=True)
+    return float(np.exp(np.clip(SHARPNESS * leads[as_good][order][distinct], 0, math.log(MOST_ODDS))).sum())
+
+
 def chance(others: float, size: float, width: float, agreement: Agreement) -> float:
-    """`others` counts the distinct values in the neighbourhood that fit as well as the match."""
+    """`others` is the competition in the neighbourhood."""
     low, high = neighbourhood(size, width)
     return -math.expm1(-(others + agreement.value.own_weight) * width / (high - low))
 

@@ -6,17 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tieout.matching import explain
-from tieout.matching.chance import AS_GOOD, Agreement, is_coincidence, neighbourhood
+from tieout.matching.chance import NEIGHBOURHOOD, Agreement, competition, is_coincidence, neighbourhood
 from tieout.matching.facet_terms import MARK, facet_terms
-from tieout.matching.rivals import Rival, Weighing, find_rival, named_value
-from tieout.matching.search import GENERATED_COST, Hit, Search
-from tieout.matching.summaries import SPREADS, stored_point
+from tieout.matching.index import GENERATED_COST
+from tieout.matching.rivals import Rival, Weighing, find_rival, named_values, names_key
+from tieout.matching.search import Hit, Search
 from tieout.model.judgement import Doubt, Judgement
 from tieout.model.observation import FacetKind
-from tieout.model.statement import Bound, Part, Terms
-from tieout.numbers.rounding import rounds_to
-from tieout.text.cues import SPREAD, metric_groups
-from tieout.text.terms import GENERIC, term_set, words
+from tieout.model.statement import Bound, Terms
+from tieout.text.cues import metric_groups
+from tieout.text.terms import GENERIC, words
 
 CLOSE_SECOND = 0.3
 """A hit that scores within this of the best gets a hearing too."""
@@ -24,45 +23,37 @@ STRONG_FIT = 1.5
 SOME_FIT = 0.45
 NAMED_KEY = 0.45
 
-_NEEDS_A_WORD = {"sum": term_set("total"), "median": term_set("median"), "variance": term_set("variance")}
-
 
 class Outcome(NamedTuple):
     judgement: Judgement
     at: int | None
     """The observation that backs the statement."""
+    is_aligned: bool = False
+    """The failure rests on the rest of the table."""
 
 
 def judge(search: Search, expected: Terms, nearby: Terms, taken: Collection[int]) -> Outcome:
     """`expected` comes from the table, `nearby` and `taken` from the sentence's other numbers."""
     said = search.said()
     weighing = Weighing(said, expected, nearby, search.scores(said, expected, nearby), taken)
-    hits = [hit for hit in search.hits(weighing.scores, 12) if _can_be_meant(search, hit, expected)]
+    hits = search.hits(weighing.scores, 4)
     failures = []
-    for hit in [hit for hit in hits if hit.score >= hits[0].score - CLOSE_SECOND][:4]:
-        judgement = _judge_hit(search, hit, weighing)
-        if judgement.passed:
-            return Outcome(judgement, hit.at)
-        failures.append(judgement)
-    if failures and failures[0].doubt is not Doubt.COINCIDENCE:
-        return Outcome(failures[0], None)
-    rival = named_value(search, weighing)
-    if rival and rival.is_clear and not _satisfies_bound(search, rival):
-        return Outcome(explain.contradicted(search, rival), None)
-    if rival and rival.is_clear:
-        return Outcome(explain.passed(search, Hit(rival.at, rival.factor, 0.0)), rival.at)
-    return Outcome(explain.with_nearest(failures[0] if failures else explain.absent(), search, rival), None)
-
-
-def _can_be_meant(search: Search, hit: Hit, expected: Terms) -> bool:
-    statement, observation = search.statement, search.index.observations[hit.at]
-    if observation.statistic in SPREADS:
-        return statement.part is Part.SPREAD or not SPREAD.isdisjoint(statement.subject)
-    if observation.statistic == "count":
-        return statement.quantity.unit is None and statement.quantity.whole
-    if observation.statistic and not stored_point(observation):
-        return statement.part is not Part.SPREAD
-    return True
+    for hit in hits:
+        if hit.score >= hits[0].score - CLOSE_SECOND:
+            failures.append(_judge_hit(search, hit, weighing))
+            if failures[-1].judgement.passed:
+                return failures[-1]
+    failure = failures[0].judgement if failures else explain.absent()
+    if failure.doubt is Doubt.RIVAL or failure.verdict == "generated":
+        return failures[0]
+    rivals = named_values(search, weighing)
+    if rivals and all(
+        _satisfies_bound(search, rival) and names_key(search, rival.at, said) for rival in rivals
+    ):
+        return Outcome(explain.passed(search, Hit(rivals[0].at, rivals[0].factor, 0.0)), rivals[0].at)
+    if rivals and rivals[0].is_clear and not _satisfies_bound(search, rivals[0]):
+        return Outcome(explain.contradicted(search, rivals[0]), None, rivals[0].is_aligned)
+    return Outcome(explain.with_nearest(failure, search, rivals[0] if rivals else None), None)
 
 
 def _satisfies_bound(search: Search, rival: Rival) -> bool:
@@ -71,29 +62,25 @@ def _satisfies_bound(search: Search, rival: Rival) -> bool:
     return bool((bound is Bound.ABOVE and value >= limit) or (bound is Bound.BELOW and value <= limit))
 
 
-def _judge_hit(search: Search, hit: Hit, weighing: Weighing) -> Judgement:
+def _judge_hit(search: Search, hit: Hit, weighing: Weighing) -> Outcome:
     index = search.index
+    agreement = _agreement(search, hit, weighing)
     if index.is_generated[hit.at]:
         hit = hit._replace(score=hit.score + GENERATED_COST)
-        agreement = _agreement(search, hit, weighing)
-        is_typed = (
-            agreement is not Agreement.NONE
-            and search.statement.quantity.digits > 1
-            and not _is_chance(search, hit, weighing, agreement)
-        )
-        return explain.generated(search, hit) if is_typed else explain.absent()
+        is_typed = search.statement.quantity.digits >= (2 if agreement is Agreement.STRONG else 3)
+        return Outcome(explain.generated(search, hit) if is_typed else explain.absent(), None)
     if rival := find_rival(search, hit, weighing):
-        is_real = not _is_chance(search, hit._replace(score=-np.inf), weighing, Agreement.SOME)
-        return explain.outranked(search, hit, rival, is_real)
+        is_real = search.statement.quantity.digits > 1 and index.costs[hit.at] <= 0.4
+        return Outcome(explain.outranked(search, hit, rival, is_real), None, rival.is_aligned)
     if _is_other_metric(search, hit):
-        return explain.doubted(search, hit, Doubt.RIVAL, "which is another metric")
-    if search.is_about_an_end and index.mid_series[hit.at]:
-        return explain.doubted(
-            search, hit, Doubt.COINCIDENCE, "in the middle of a series, so neither final nor best"
-        )
-    if _is_chance(search, hit, weighing, _agreement(search, hit, weighing)):
-        return explain.doubted(search, hit, Doubt.COINCIDENCE, "which may be a coincidence")
-    return explain.passed(search, hit)
+        doubt, why = Doubt.RIVAL, "which is another metric"
+    elif search.is_about_an_end and index.mid_series[hit.at]:
+        doubt, why = Doubt.COINCIDENCE, "in the middle of a series, so neither final nor best"
+    elif _is_chance(search, hit, weighing, agreement):
+        doubt, why = Doubt.COINCIDENCE, "which may be a coincidence"
+    else:
+        return Outcome(explain.passed(search, hit), hit.at)
+    return Outcome(explain.doubted(search, hit, doubt, why), None)
 
 
 def _agreement(search: Search, hit: Hit, weighing: Weighing) -> Agreement:
@@ -107,32 +94,24 @@ def _agreement(search: Search, hit: Hit, weighing: Weighing) -> Agreement:
     aligned = sum(weight for term, weight in weighing.expected.items() if term in own_terms)
     beside = sum(weight for term, weight in weighing.nearby.items() if term in own_terms)
     key = set(words(index.observations[hit.at].key)) - GENERIC
-    names_key = any(held.get(term, 0.0) >= NAMED_KEY for term in key)
-    fit = (
-        sum(weight for term, weight in held.items() if term[0] != MARK)
-        + aligned
-        + beside
-        - index.costs[hit.at]
-    )
-    if fit >= STRONG_FIT or (names_key and fit >= SOME_FIT + 0.3):
+    is_named = any(held.get(term, 0.0) >= NAMED_KEY for term in key)
+    cost = index.costs[hit.at] - GENERATED_COST * index.is_generated[hit.at] + hit.cost
+    fit = sum(weight for term, weight in held.items() if term[0] != MARK) + aligned + beside - cost
+    if fit >= STRONG_FIT or (is_named and fit >= SOME_FIT + 0.3):
         return Agreement.STRONG
-    return Agreement.SOME if fit >= SOME_FIT or names_key else Agreement.NONE
+    return Agreement.SOME if fit >= SOME_FIT or is_named else Agreement.NONE
 
 
 def _is_chance(search: Search, hit: Hit, weighing: Weighing, agreement: Agreement) -> bool:
     index, quantity = search.index, search.statement.quantity
-    size = abs(quantity.value)
-    is_rounded = search.statement.bound is Bound.EXACT and rounds_to(
-        index.values[hit.at] * hit.factor, quantity
-    )
-    width = quantity.step if is_rounded else search.high - search.low
+    size, width = abs(quantity.value), search.width_for(index.values[hit.at] * hit.factor)
     view = search.view.between(*neighbourhood(size, width))
     rated = search.rate(view, weighing.scores)
-    as_good = (rated >= hit.score - AS_GOOD) & (rated > -GENERATED_COST / 2)
-    sizes = view.sizes[as_good & ((view.sizes < search.low) | (view.sizes > search.high))]
-    others = float(np.count_nonzero(np.diff(sizes))) + bool(len(sizes))
+    is_other = ((view.sizes < search.low) | (view.sizes > search.high)) & (rated > -GENERATED_COST / 2)
+    is_other &= ~np.isin(view.sizes, np.abs(index.values[list(weighing.taken)] * hit.factor))
+    others = competition(view.sizes[is_other], rated[is_other] - hit.score, width)
     if index.hidden_density[hit.at] and not _names_its_step(search, hit, weighing):
-        others += index.hidden_density[hit.at] / hit.factor * 2 * 0.2 * size
+        others += index.hidden_density[hit.at] / hit.factor * 2 * NEIGHBOURHOOD * size
     return is_coincidence(others, size, width, agreement)
 
 

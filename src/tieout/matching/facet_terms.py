@@ -1,11 +1,12 @@
 """The terms by which an observation can be found: words, and marks that stand for whole facets."""
 
+import re
 from functools import lru_cache
 
 from tieout.model.observation import ROWS, Facet, FacetKind
 from tieout.numbers.grammar import find_numbers
 from tieout.text.cues import SPREAD, polarity
-from tieout.text.terms import number_term, term_set, terms, words
+from tieout.text.terms import number_term, term_for, term_set, terms, words
 
 MARK = "="
 """Starts a term that no text has, and that only a table's alignment can come to expect."""
@@ -57,4 +58,6 @@ def key_terms(key: str, statistic: str, inner: str) -> frozenset[str]:
             found.add("best")
     if found & SPREAD:
         found.add(IS_SPREAD)
+    if "p" in words(key) and not re.search(r"p\d", key):
+        found.add(term_for("pvalue"))
     return frozenset({*found, f"{MARK}key:{key.lower()}", f"{MARK}statistic:{statistic}:{inner}"})

@@ -22,12 +22,17 @@ class Formula(NamedTuple):
     """Its sign is the direction from b to a."""
     needs_like_units: bool = True
 
+    keeps_unit: bool = False
+
+    def spelled(self, operands: Sequence[str]) -> str:
+        return self.pattern.format(a=operands[0], b=operands[1])
+
     def __call__(self, a: Floats, b: Floats) -> Floats:
         with np.errstate(all="ignore"):
             return self.compute(a, b)
 
 
-DIFFERENCE = Formula("{a} − {b}", lambda a, b: a - b, True)
+DIFFERENCE = Formula("{a} − {b}", lambda a, b: a - b, True, keeps_unit=True)
 POINTS = Formula(
     "100 × ({a} − {b})", lambda a, b: np.where(np.maximum(abs(a), abs(b)) <= 1, 100 * (a - b), np.nan), True
 )
@@ -35,7 +40,7 @@ RELATIVE = Formula("100 × ({a} − {b}) / {b}", lambda a, b: 100 * (a - b) / ab
 SHARE = Formula("100 × {a} / {b}", lambda a, b: 100 * a / b)
 RATIO = Formula("{a} / {b}", lambda a, b: a / b)
 QUOTIENT = RATIO._replace(needs_like_units=False)
-SUM = Formula("{a} + {b}", lambda a, b: a + b)
+SUM = Formula("{a} + {b}", lambda a, b: a + b, keeps_unit=True)
 
 
 def formulas_for(quantity: Quantity) -> list[Formula]:

@@ -17,7 +17,7 @@ from tieout.model.quantity import Quantity, Unit
 from tieout.model.statement import Terms
 from tieout.numbers.scanner import Floats, Ints
 from tieout.text.cues import CHANGE, RATIO
-from tieout.text.terms import terms
+from tieout.text.terms import terms, words
 
 SHORT_SERIES = 8
 """Up to this length a list is more often seeds or classes than a curve."""
@@ -37,6 +37,14 @@ STATISTIC_COSTS = {
 }
 OTHER_STATISTIC_COST = 0.55
 """A statistic that the claim names earns its word back, and more."""
+CROWD_COST = 0.14
+SMALL_CROWD = 12
+"""One of many like values is less likely to be meant: this much for each factor of e beyond a few."""
+PROSE_COST = 0.5
+WORDY_KEY_COST = 0.12
+"""For each word of a label beyond the fourth: a long one shares words with anything."""
+GENERATED_COST = 50.0
+"""Puts typed numbers behind every other candidate."""
 SIMILAR_WORD = 0.6
 
 _RECORD = f"{MARK}record:"
@@ -91,7 +99,8 @@ class Index:
             ],
             np.intp,
         )
-        self._keys = list(keys)
+        self._keys, self._records = list(keys), list(records)
+        self._is_computed = np.array([bool(key[1]) for key in keys], bool)[self.key_ids]
         self._by_record, self._by_key = (
             _Groups(self.record_ids, len(records)),
             _Groups(self.key_ids, len(keys)),
@@ -120,7 +129,26 @@ class Index:
             self.record_ids
         ]
         self._note_series(aggregates.series)
+        self.costs = np.maximum(self.costs, self._crowd_costs() + np.where(self._is_computed, self.costs, 0))
+        self.is_prose = np.array([o.in_prose for o in self.observations], bool)
+        wordiness = np.array([max(0, len(words(key)) - 4) for key, _, _ in keys])[self.key_ids]
+        self.costs += (
+            PROSE_COST * self.is_prose + WORDY_KEY_COST * wordiness + GENERATED_COST * self.is_generated
+        )
+        self._by_statistic: dict[str, Ints] = {}
         self._by_scale = self._scales()
+        self.is_fraction = np.zeros(len(self.values), bool)
+        self.is_fraction[self._by_scale.get(Bare.FRACTION, [])] = True
+
+    def _crowd_costs(self) -> Floats:
+        kinds: dict[tuple[str, int], int] = {}
+        kind = [kinds.setdefault((r.source, len(r.facets)), len(kinds)) for r in self._records]
+        codes = self.key_ids * len(kinds) + np.array(kind, np.intp)[self.record_ids]
+        _, crowd, sizes = np.unique(codes, return_inverse=True, return_counts=True)
+        costs: Floats = CROWD_COST * np.log(
+            np.maximum(sizes[crowd] / np.where(self._is_computed, 2, SMALL_CROWD), 1)
+        )
+        return costs
 
     def _note_series(self, series: list[tuple[Observation, ...]]) -> None:
         key_costs = [
@@ -272,6 +300,13 @@ class Index:
                 marks.add(f"{_POSITION}{observation.position}")
             self._terms[at] = self.key_terms_of(at).union(marks, *map(facet_terms, observation.record.facets))
         return self._terms[at]
+
+    def with_statistic(self, statistic: str) -> Ints:
+        if statistic not in self._by_statistic:
+            self._by_statistic[statistic] = self._by_key.of(
+                [at for at, key in enumerate(self._keys) if key[1] == statistic]
+            )
+        return self._by_statistic[statistic]
 
     def with_key_of(self, at: int) -> Ints:
         return self._by_key.of([self.key_ids[at]])

@@ -18,6 +18,7 @@ from tieout.matching.settings import judge_setting
 from tieout.matching.significance import Significance, figure_claimed
 from tieout.model.judgement import Doubt
 from tieout.model.observation import Observation
+from tieout.model.report import ACCUSING
 from tieout.model.statement import Part, Statement, Terms
 
 REPORTED = f"{MARK}reported"
@@ -27,6 +28,7 @@ SENTENCE_WEIGHT = 0.6
 PASSAGE_WEIGHT = 0.4
 """What it is worth to share facets with the numbers of the same sentence, and of the same passage."""
 PASSAGE_REACH = 8
+SURE_SHARE = 0.6
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -71,8 +73,15 @@ class _Matcher:
         self._index = index
         self._statements = statements
         self._mentioned = mentioned
-        self._searches = {statement: Search(index, statement, tolerance) for statement in statements}
         self._results = [statement for statement in statements if statement.kind == "result"]
+        wordings = {
+            value: {(s.own_words, s.sentence.passage) for s in same}
+            for value, same in _grouped(self._results, lambda s: abs(s.quantity.value)).items()
+        }
+        self._searches = {
+            s: Search(index, s, tolerance, len(wordings.get(abs(s.quantity.value), ())) > 1)
+            for s in statements
+        }
         self._sentences = _grouped(statements, lambda statement: statement.sentence)
         self._judgements: Judgements = {}
         self._backing: dict[Statement, int] = {}
@@ -90,7 +99,8 @@ class _Matcher:
             self._judge_table(searches)
         for searches, table in zip(cells, tables, strict=True):
             teach_labels(self._index, {s: self._backing[s] for s in table if s in self._backing})
-            table_arithmetic.derive(searches, [s for s in table if s.kind == "setting"], self._judgements)
+            if searches:
+                table_arithmetic.derive(searches, [s for s in table if s.kind == "setting"], self._judgements)
         self._index.teach(np.array(sorted(set(self._backing.values())), np.intp), [REPORTED])
         for passage in _grouped(
             (s for s in self._results if not s.place), lambda s: s.sentence.passage
@@ -100,15 +110,27 @@ class _Matcher:
         self._accept_repeats()
         return self._judgements
 
-    def _judge(self, statement: Statement, expected: Terms, nearby: Terms, taken: set[int]) -> None:
-        self._judgements[statement], at = direct.judge(self._searches[statement], expected, nearby, taken)
+    def _judge(self, statement: Statement, expected: Terms, nearby: Terms, taken: set[int]) -> direct.Outcome:
+        outcome = direct.judge(self._searches[statement], expected, nearby, taken)
+        self._judgements[statement] = outcome.judgement
         self._suggested[statement] = {**expected, **nearby}
-        if at is not None:
-            self._backing[statement] = at
+        if outcome.at is not None:
+            self._backing[statement] = outcome.at
+        return outcome
 
     def _judge_table(self, searches: list[Search]) -> None:
-        for statement, expected in align(searches).items():
-            self._judge(statement, expected, {}, set())
+        outcomes = {s: self._judge(s, expected, {}, set()) for s, expected in align(searches).items()}
+        rows = _grouped(outcomes, lambda s: s.place and s.place.row)
+        columns = _grouped(outcomes, lambda s: s.place and s.place.column)
+        for statement, outcome in outcomes.items():
+            if outcome.is_aligned and outcome.judgement.verdict in ACCUSING and statement.place:
+                lines = rows[statement.place.row], columns[statement.place.column]
+                # A pattern is clear evidence only if most of the row and most of the column follow it.
+                if any(
+                    sum(s in self._backing for s in line) < max(1, SURE_SHARE * (len(line) - 1))
+                    for line in lines
+                ):
+                    self._judgements[statement] = replace(outcome.judgement, verdict="unsupported")
 
     def _judge_passage(self, passage: list[Statement]) -> None:
         reported = {REPORTED: REPORTED_BONUS}
@@ -200,7 +222,7 @@ class _Matcher:
                     other.quantity.unit,
                 )
                 is_same_text = other.quantity.value == quantity.value and other.quantity.unit == quantity.unit
-                needed = {1: 2.5, 2: 1.2}.get(
+                needed = {1: 2.5, 2: 1.6}.get(
                     quantity.digits, 0.0 if is_same_text and other.quantity.unit else 0.6
                 )
                 if (

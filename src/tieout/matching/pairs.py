@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tieout.matching.chance import AS_GOOD, Agreement, is_coincidence, neighbourhood
+from tieout.matching.chance import Agreement, competition, is_coincidence, neighbourhood
 from tieout.matching.explain import named
 from tieout.matching.facet_terms import IS_SPREAD
 from tieout.matching.formulas import DIFFERENCE, POINTS, RATIO, RELATIVE, SHARE, Formula
@@ -24,9 +24,11 @@ ANCHORS = 40
 SIBLINGS = 24
 ANCHOR_REACH = 1.3
 """An anchor scores within this of the best."""
-FAR_SIBLING_COST = 0.2
+FAR_SIBLING_COST = 0.35
 """For each facet in which a sibling differs, beyond those of the closest."""
 UNUSUAL_FORMULA_COST = 0.3
+TRIED_PAIRS = 3.0
+"""Pairs are so many that their competition counts this much more than that of stored values."""
 RIVAL_LEAD = 0.8
 STRONG_FIT = 1.5
 SOME_FIT = 0.6
@@ -75,6 +77,7 @@ class Siblings:
         )
         closest = np.argsort(distances, kind="stable")[:SIBLINGS]
         costs = FAR_SIBLING_COST * (distances[closest] - distances.min(initial=np.inf))
+        costs += np.maximum(index.costs[peers[closest]] - index.costs[at], 0) + index.costs[at] / 2
         key = set(words(observation.key))
         beside = [
             other
@@ -124,7 +127,7 @@ def _top(scores: Floats, count: int) -> Ints:
 
 def _formulas(search: Search) -> list[tuple[Formula, float]]:
     quantity = search.statement.quantity
-    is_change = search.is_change or quantity.signed or bool(search.statement.against)
+    is_change = search.is_change or quantity.signed
     if quantity.dimension is Dimension.TIMES or (
         quantity.unit is None and not cues.RATIO.isdisjoint(search.own)
     ):
@@ -137,7 +140,7 @@ def _formulas(search: Search) -> list[tuple[Formula, float]]:
         )
     if quantity.unit and quantity.unit.symbol == "points":
         return [(DIFFERENCE, 0.0), (POINTS, 0.0)]
-    if is_change or not cues.CHANGE.isdisjoint(search.statement.subject):
+    if is_change or any(search.statement.subject.get(term, 0) >= 0.35 for term in cues.CHANGE):
         return [
             (RELATIVE, 0.0),
             (POINTS, UNUSUAL_FORMULA_COST),
@@ -207,13 +210,12 @@ def derive(search: Search, siblings: Siblings, extra: Terms) -> Judgement | None
         search.high - search.low if statement.bound is not Bound.EXACT else statement.quantity.step,
     )
     low, high = neighbourhood(size, width)
-    others = np.unique(
-        sizes[(scores >= score - AS_GOOD) & (sizes >= low) & (sizes <= high) & ~is_right].round(9)
-    )
+    is_near = (sizes >= low) & (sizes <= high) & ~is_right
+    others = TRIED_PAIRS * competition(sizes[is_near], scores[is_near] - score, width)
     agreement = (
         Agreement.STRONG if score >= STRONG_FIT else Agreement.SOME if score >= SOME_FIT else Agreement.NONE
     )
-    if is_coincidence(len(others), size, width, agreement):
+    if is_coincidence(others, size, width, agreement):
         return None
     judgement = _judgement(index, pairs, result, int(place))
     is_better = (
@@ -238,7 +240,7 @@ def _judgement(index: Index, pairs: Pairs, result: _Results, place: int) -> Judg
     subject, other = index.observations[pairs.first[place]], index.observations[pairs.second[place]]
     a, b = (other, subject) if result.is_reversed else (subject, other)
     value = float(result.values[place])
-    working = result.formula.pattern.format(a=shown(a.value), b=shown(b.value))
+    working = result.formula.spelled([shown(a.value), shown(b.value)])
     is_directed = result.formula.is_change and not result.is_reversed and pairs.named[place] >= RIVAL_LEAD
     return Judgement(
         verdict="derived",

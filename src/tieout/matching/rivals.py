@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tieout.matching.facet_terms import IS_SPREAD, facet_terms
+from tieout.matching.facet_terms import IS_SPREAD, MARK, facet_terms, key_terms
 from tieout.matching.index import Index, View
 from tieout.matching.search import Hit, Search
 from tieout.model.observation import FacetKind
@@ -15,16 +15,28 @@ from tieout.text.terms import GENERIC, words
 
 LIKE_SIZE = 5.0
 """A value further off than this factor is some other quantity."""
-CONTENDERS = 40
-PEER_LEAD = 0.45
-STRANGER_LEAD = 1.4
-"""The lead that a rival needs, if it shares the match's key or record, and if it shares neither."""
-TELLING_WORD = 0.55
-"""A rival must have a word that belongs to this number, not merely to its surroundings."""
-CLEAR_LEAD = 0.9
-ALIGNED_LEAD = 0.35
+CONTENDERS = 60
+ALIGNED_LEAD = 0.25
+CLEAR_ALIGNED_LEAD = 0.7
 CLEAR_ALIGNMENT = 1.9
 CLEAR_FIT = 2.0
+OWN_WORD = 0.8
+"""A term of this weight stands in the number's own clause or header."""
+
+
+class _Bar(NamedTuple):
+    """What a rival's words must have over the match's."""
+
+    heaviest: float
+    lead: float
+
+
+SIBLING_BAR = _Bar(0.8, 0.7)
+"""For a rival with the match's key, or from its record."""
+CONTESTED_SIBLING_BAR = _Bar(0.4, 0.3)
+"""The same, when the document gives this value for something else as well: one of the two may be wrong."""
+STRANGER_BAR = _Bar(0.8, 1.8)
+CONTESTED_STRANGER_BAR = _Bar(0.55, 0.8)
 
 
 class Weighing(NamedTuple):
@@ -41,26 +53,43 @@ class Rival(NamedTuple):
     factor: float
     is_clear: bool
     """Certain enough to accuse the document."""
+    is_aligned: bool = False
+    """It was the rest of the table that pointed to it, not the words."""
 
 
-def _contenders(search: Search, scores: Floats, reach: float, floor: float) -> tuple[View, Floats]:
-    size = max(abs(search.statement.quantity.value), search.statement.quantity.step)
-    view = search.view.between(size / reach if search.statement.quantity.value else 0, size * reach)
-    rated = scores[view.ids] - view.costs
-    is_other = (view.sizes < search.low) | (view.sizes > search.high) | (search.rate(view, scores) == -np.inf)
-    places = np.flatnonzero(is_other & (rated > floor))
-    if len(places) > CONTENDERS:
-        places = places[np.argpartition(-rated[places], CONTENDERS)[:CONTENDERS]]
-    places = places[np.lexsort((places, -rated[places]))]
+def _contenders(search: Search, weighing: Weighing, reach: float, floor: float) -> tuple[View, Floats]:
+    quantity, index = search.statement.quantity, search.index
+    size = max(abs(quantity.value), quantity.step)
+    view = search.view.between(size / reach if quantity.value else 0, size * reach)
+    rated = weighing.scores[view.ids] - view.costs
+    places = np.flatnonzero(rated > floor)
+    ids, sizes = view.ids[places], view.sizes[places]
+    is_other = (sizes < search.low) | (sizes > search.high)
+    if not search.ignores_sign:
+        is_other |= index.values[ids] * quantity.value < 0
+    if search.statement.part is Part.SPREAD:
+        is_other &= index.holds([IS_SPREAD], ids)[0]
+    places = places[is_other & ~index.is_prose[ids] & ~np.isin(ids, list(weighing.taken))]
+    places = places[np.argsort(-rated[places], kind="stable")[:CONTENDERS]]
     return View(*(column[places] for column in view)), rated[places]
 
 
-def _sums(index: Index, weights: Terms, at: int, ids: Ints) -> tuple[Floats, Floats, Floats]:
-    """Return the weight that each of `ids` has and `at` lacks, the reverse, and the heaviest such term."""
+class _Difference(NamedTuple):
+    """For each of some observations, the weight of the terms that it has and another lacks, and so on."""
+
+    gained: Floats
+    lost: Floats
+    heaviest_gained: Floats
+    heaviest_lost: Floats
+
+
+def _difference(index: Index, weights: Terms, at: int, ids: Ints) -> _Difference:
     held = index.holds(weights, np.concatenate(([at], ids)))
     column = np.array(list(weights.values())).reshape(-1, 1)
     gains, losses = column * (held[:, 1:] & ~held[:, :1]), column * (held[:, :1] & ~held[:, 1:])
-    return gains.sum(axis=0), losses.sum(axis=0), gains.max(axis=0, initial=0.0)
+    return _Difference(
+        gains.sum(axis=0), losses.sum(axis=0), gains.max(axis=0, initial=0.0), losses.max(axis=0, initial=0.0)
+    )
 
 
 def find_rival(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
@@ -70,50 +99,58 @@ def find_rival(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
 
 def _better_fit(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
     index = search.index
-    view, rated = _contenders(search, weighing.scores, LIKE_SIZE, hit.score + min(PEER_LEAD, ALIGNED_LEAD))
+    view, rated = _contenders(search, weighing, LIKE_SIZE, hit.score - (0.5 if search.is_contested else 0.0))
     if not len(view.ids):
         return None
-    gained, lost, telling = _sums(index, weighing.said, hit.at, view.ids)
-    aligned, unaligned, _ = _sums(index, weighing.expected, hit.at, view.ids)
+    said = _difference(index, weighing.said, hit.at, view.ids)
+    aligned = _difference(index, weighing.expected, hit.at, view.ids)
     for place, at in enumerate(view.ids.tolist()):
-        if at in weighing.taken or not _is_comparable(search, at):
-            continue
-        lead = rated[place] - hit.score
-        is_peer = _are_peers(index, at, hit.at)
-        if aligned[place] - unaligned[place] >= ALIGNED_LEAD and unaligned[place] < aligned[place] / 2:
-            return Rival(
-                at,
-                view.factors[place],
-                aligned[place] - unaligned[place] >= 0.7 and lost[place] <= gained[place],
-            )
-        is_told = telling[place] >= TELLING_WORD or gained[place] - lost[place] >= 1.2
+        factor, lead = float(view.factors[place]), aligned.gained[place] - aligned.lost[place]
         if (
-            is_told
-            and lead >= (PEER_LEAD if is_peer else STRANGER_LEAD)
-            and (is_peer or _key_is_named(search, at, weighing))
+            lead >= ALIGNED_LEAD
+            and aligned.lost[place] < aligned.gained[place] / 2
+            and rated[place] > hit.score
         ):
-            is_clear = is_peer and telling[place] >= CLEAR_LEAD and lost[place] <= 0.35 and lead >= CLEAR_LEAD
-            return Rival(at, view.factors[place], bool(is_clear))
+            if search.is_contested or lead >= CLEAR_ALIGNED_LEAD or search.statement.quantity.digits < 4:
+                return Rival(
+                    at,
+                    factor,
+                    bool(lead >= CLEAR_ALIGNED_LEAD and said.lost[place] <= said.gained[place]),
+                    True,
+                )
+        is_sibling = _are_siblings(index, at, hit.at) and factor == hit.factor
+        bars = (SIBLING_BAR, CONTESTED_SIBLING_BAR) if is_sibling else (STRANGER_BAR, CONTESTED_STRANGER_BAR)
+        bar = bars[search.is_contested]
+        gained, lost, heaviest, heaviest_lost = (float(column[place]) for column in said)
+        # One word of the number's own outweighs any number of words that it merely stands near.
+        leads = gained - lost >= bar.lead or (
+            search.is_contested and heaviest >= OWN_WORD and heaviest_lost <= 0.5
+        )
+        if heaviest < bar.heaviest or not leads or lead < -ALIGNED_LEAD or view.costs[place] > hit.cost:
+            continue
+        if _is_alternative(search, at, hit.at, weighing.said, is_sibling):
+            is_clear = (
+                is_sibling and heaviest >= OWN_WORD and lost <= 0.35 and _explains(search, at, weighing.said)
+            )
+            return Rival(at, factor, is_clear)
     return None
 
 
 def _named_sibling(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
-    """A name that the document states outranks what a table's majority, or a neighbour, suggests."""
+    """A numbered name that the document states outranks what a table's majority, or a neighbour, suggests."""
     index = search.index
-    peers = index.with_key_of(hit.at)
-    if len(peers) < 2 or not (weighing.expected or weighing.nearby):
-        return None
     named = {
         term: weight
         for term, weight in weighing.said.items()
         if weight >= 0.55 and term[-1].isdigit() and term[0] != "#"
     }
-    gained, _, _ = _sums(index, named, hit.at, peers)
-    peers = peers[gained > 0][: CONTENDERS * 10]
-    gained, lost, _ = _sums(index, weighing.said, hit.at, peers)
+    peers = index.with_key_of(hit.at)
+    if not named or len(peers) < 2:
+        return None
+    peers = peers[_difference(index, named, hit.at, peers).gained > 0][: 10 * CONTENDERS]
+    said = _difference(index, weighing.said, hit.at, peers)
     own = set(index.observations[hit.at].record.facets)
-    for place in np.flatnonzero((lost < 0.2) & (gained >= 0.55)).tolist():
-        at = int(peers[place])
+    for at in peers[(said.lost < 0.2) & (said.gained >= 0.55)].tolist():
         differing = own.symmetric_difference(index.observations[at].record.facets)
         is_sibling = len(differing) == 2 and len({facet.axis for facet in differing}) == 1
         if (
@@ -125,65 +162,109 @@ def _named_sibling(search: Search, hit: Hit, weighing: Weighing) -> Rival | None
     return None
 
 
-def _are_peers(index: Index, a: int, b: int) -> bool:
+def _are_siblings(index: Index, a: int, b: int) -> bool:
     first, second = index.observations[a], index.observations[b]
-    return (
-        first.key == second.key
-        or first.record.facets == second.record.facets
-        or (first.record.source == second.record.source and not first.statistic and not second.statistic)
+    return first.unit == second.unit and (
+        first.key == second.key or first.record.facets == second.record.facets
     )
 
 
-def _is_comparable(search: Search, at: int) -> bool:
-    is_spread = IS_SPREAD in search.index.terms_of(at)
-    return is_spread if search.statement.part is Part.SPREAD else True
+def _is_alternative(search: Search, at: int, other: int, said: Terms, is_sibling: bool) -> bool:
+    """Tell whether the words cover a name that sets an observation apart, rather than brush against one."""
+    index = search.index
+    observation, match = index.observations[at], index.observations[other]
+    held = index.holds(said, np.array([at, other]))
+    gained = {
+        term for term, (has, had) in zip(said, held, strict=True) if has and not had and said[term] >= 0.35
+    }
+    stored, shared = index.terms_of(at), index.terms_of(other)
+    key = key_terms(observation.key, "", "")
+    statistic = index.key_terms_of(at) - key
+    if observation.statistic not in (match.statistic, "last") and not any(
+        said.get(t, 0) >= OWN_WORD for t in statistic
+    ):
+        return False
+    if observation.statistic and gained <= statistic:
+        return not match.statistic and bool(index.mid_series[other]) or observation.record is match.record
+    if any(term not in stored and term[0] != "~" for term in gained):
+        return True  # by a name that a table taught
+    if observation.key != match.key and not _is_covered(key - (shared if is_sibling else set()), said):
+        return False
+    return any(
+        gained & name and _is_covered(name - shared, said)
+        for name in (key, *map(facet_terms, observation.record.facets))
+    )
 
 
-def _key_is_named(search: Search, at: int, weighing: Weighing) -> bool:
-    key = set(words(search.index.observations[at].key)) - GENERIC - {"mean"}
-    return bool(key) and 2 * sum(weighing.said.get(term, 0.0) >= 0.45 for term in key) > len(key)
+def _is_covered(name: frozenset[str], said: Terms) -> bool:
+    spelled = {
+        term
+        for term in name - GENERIC
+        if term[0] != MARK
+        and not any(term != part and term.startswith(part) and len(term) > len(part) + 2 for part in name)
+    }
+    return 2 * sum(said.get(term, 0.0) >= 0.3 for term in spelled) >= min(len(spelled), 4) > 0
 
 
-def named_value(search: Search, weighing: Weighing) -> Rival | None:
-    """Return the observation that best fits a subject whose value nothing holds."""
+def _explains(search: Search, at: int, said: Terms) -> bool:
+    """Tell whether an observation accounts for most of the number's own words."""
+    own = [
+        word
+        for word in dict.fromkeys(words(search.statement.own_words))
+        if word not in GENERIC and len(word) > 1
+    ]
+    return 2 * int(search.index.holds(own, np.array([at])).sum()) > len(own) - (
+        search.statement.place is None
+    )
+
+
+def named_values(search: Search, weighing: Weighing) -> list[Rival]:
+    """Return the observations that best fit a subject whose value nothing holds. Several mean a tie."""
     index, statement = search.index, search.statement
     is_open = bool(weighing.expected) or statement.bound in (Bound.ABOVE, Bound.BELOW)
-    view, rated = _contenders(search, weighing.scores, 1e12 if is_open else LIKE_SIZE, 0.6)
-    usable = [
-        place
-        for place, at in enumerate(view.ids.tolist())
-        if at not in weighing.taken and _is_comparable(search, at)
+    view, rated = _contenders(search, weighing, 1e30 if is_open else LIKE_SIZE, 0.6)
+    best = {
+        index.values[view.ids[place]]: place
+        for place in np.flatnonzero(rated >= rated.max(initial=0) - 0.2)[::-1]
+    }
+    rivals = [
+        Rival(int(view.ids[place]), float(view.factors[place]), False) for place in sorted(best.values())
     ]
-    if not usable:
-        return None
-    at, factor = int(view.ids[usable[0]]), float(view.factors[usable[0]])
-    is_alone = all(
-        rated[place] < rated[usable[0]] - 0.2
-        or view.ids[place] == at
-        or index.values[view.ids[place]] == index.values[at]
-        for place in usable[1:]
-    )
-    own_terms = index.terms_of(at)
+    if len(rivals) != 1 or view.costs[0] > 0.2:
+        return rivals
+    own_terms = index.terms_of(rivals[0].at)
     aligned = sum(weight for term, weight in weighing.expected.items() if term in own_terms)
+    if rated[0] >= CLEAR_FIT and _is_spelled_out(search, rivals[0].at, weighing.said):
+        return [rivals[0]._replace(is_clear=True)]
     is_aligned = aligned >= max(CLEAR_ALIGNMENT, 0.85 * sum(weighing.expected.values()))
-    is_clear = is_alone and (is_aligned or _is_spelled_out(search, at, weighing, rated[usable[0]]))
-    return Rival(at, factor, is_clear and not view.costs[usable[0]] > 0.2)
+    return [rivals[0]._replace(is_clear=is_aligned, is_aligned=is_aligned)]
 
 
-def _is_spelled_out(search: Search, at: int, weighing: Weighing, score: float) -> bool:
+def names_key(search: Search, at: int, said: Terms) -> bool:
+    return _is_covered(
+        key_terms(search.index.observations[at].key, "", ""), {t: w for t, w in said.items() if w >= 0.7}
+    )
+
+
+def _is_spelled_out(search: Search, at: int, said: Terms) -> bool:
     """Tell whether the words name the key, and each facet in which the observation differs from its peers."""
     index, statement = search.index, search.statement
     observation = index.observations[at]
-    if score < CLEAR_FIT or observation.statistic or search.is_change or statement.part is not Part.VALUE:
+    is_plain = statement.part is Part.VALUE and statement.bound is not Bound.ABOUT and not search.is_change
+    if (
+        not is_plain
+        or index.costs[at] > 0.1
+        or observation.statistic not in ("", "last")
+        or statement.sentence.tentative
+    ):
         return False
     key = set(words(observation.key)) - GENERIC
-    if not key or any(weighing.said.get(term, 0.0) < 0.7 for term in key) or index.costs[at] > 0:
+    if not key or any(said.get(term, 0.0) < 0.7 for term in key) or not _explains(search, at, said):
         return False
     peers = [index.observations[peer].record.facets for peer in index.with_key_of(at)[:200].tolist()]
     telling = set(observation.record.facets) - set(observation.record.facets).intersection(*peers)
-    named = [
-        any(weighing.said.get(term, 0.0) >= 0.6 for term in facet_terms(f))
+    return all(
+        any(said.get(term, 0.0) >= 0.6 for term in facet_terms(f))
         for f in telling
         if f.kind is not FacetKind.INDEX
-    ]
-    return (all(named) and bool(named)) or (statement.bound in (Bound.ABOVE, Bound.BELOW) and not telling)
+    )

@@ -38,7 +38,10 @@ def readings(stored: Unit | Bare, unit: Unit | None, scale: float) -> dict[float
         if unit.symbol == "points" or stored is Bare.RELATIVE:
             return {1.0: 0.0} if stored is Bare.PLAIN else {1.0: 0.0, 100.0: 0.0}
         return {100.0 if stored is Bare.FRACTION else 1.0: 0.0}
-    found = {scale: UNUSUAL, 1.0: 0.0}
+    found = {
+        scale: 2 * UNUSUAL,
+        1.0: UNUSUAL if unit and unit.dimension is Dimension.TIMES and stored is not Bare.RELATIVE else 0.0,
+    }
     if unit is None and scale == 1 and stored is not Bare.PLAIN:
         found[100.0] = USUAL
     for symbol, cost in _UNSTATED.get(unit.dimension, ()) if unit else ():

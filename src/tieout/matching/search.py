@@ -1,13 +1,16 @@
 """One statement's view of the evidence: how well each observation fits it, and which have its value."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from tieout.matching.facet_terms import IS_SPREAD
 from tieout.matching.index import Index, View
+from tieout.matching.summaries import COMPUTED, PERCENTILES, SPREADS
+from tieout.model.quantity import Dimension
 from tieout.model.statement import Bound, Part, Statement, Terms
-from tieout.numbers.rounding import FLOAT_SLACK, interval
+from tieout.numbers.rounding import FLOAT_SLACK, interval, rounds_to
 from tieout.numbers.scanner import Floats
 from tieout.text.cues import CHANGE, SPREAD
 from tieout.text.terms import term_set, terms
@@ -16,9 +19,25 @@ UNASKED_SPREAD_COST = 0.5
 INEXACT_COST = 0.2
 """For a value that was truncated, or that only a hedge reaches."""
 OTHER_SIGN_COST = 0.3
-GENERATED_COST = 50.0
-"""Puts typed numbers behind every other candidate."""
+LEVEL_FOR_CHANGE_COST = 0.8
+"""A gain of 33% is seldom an accuracy of 0.33."""
+NOT_A_COUNT_COST = 0.3
+"""A bare whole number is more often a count than a rounded measurement."""
+NAMED = 0.4
 
+_NEEDS_A_WORD = {
+    **dict.fromkeys(SPREADS, SPREAD),
+    "sum": term_set("total all"),
+    "median": term_set("median"),
+    "geometric mean": term_set("geometric geomean"),
+    "final mean": term_set("final mean converged"),
+    **{f"p{share}": frozenset({f"p{share}", f"{share}th", "iqr", "quartil"}) for share in PERCENTILES},
+}
+
+_LEVEL = re.compile(
+    r"(?:\b(?:to|from|at|reach\w*|(?<!% )vs\.?)(?: (?:just|only|about|approximately))?|→|->) ?[~≈]?$"
+)
+_P_VALUE = re.compile(r"\b[pP] ?[=<≈≤>] ?$")
 _ENDS = term_set("final best")
 _RANGE_ENDS = {Part.LOW: term_set("min lower low"), Part.HIGH: term_set("max upper high")}
 
@@ -27,19 +46,30 @@ class Hit(NamedTuple):
     at: int
     factor: float
     score: float
+    cost: float = 0.0
+    """Of reading it at this factor."""
 
 
 class Search:
-    def __init__(self, index: Index, statement: Statement, tolerance: float) -> None:
+    def __init__(self, index: Index, statement: Statement, tolerance: float, is_contested: bool) -> None:
+        quantity = statement.quantity
         self.index = index
         self.statement = statement
-        self.low, self.high = interval(statement.quantity, statement.bound, tolerance)
-        self.view = index.view(statement.quantity)
+        self.is_contested = is_contested
+        """The document gives the same value elsewhere, in other words."""
+        self.low, self.high = interval(quantity, statement.bound, tolerance)
+        self.view = index.view(quantity)
         self.own = terms(statement.own_words)
-        self.is_change = (
-            (statement.quantity.signed and statement.quantity.value > 0) or not CHANGE.isdisjoint(self.own)
+        self.is_change = _is_change(statement, self.own)
+        self.ignores_sign = self.is_change or (
+            quantity.value >= 0 and not CHANGE.isdisjoint(statement.subject) and quantity.unit is not None
         )
         self.is_about_an_end = not _ENDS.isdisjoint(self.own) and not any(term[0] == "#" for term in self.own)
+
+    def width_for(self, value: float) -> float:
+        """Return how wide an interval had to be to take in this value."""
+        quantity = self.statement.quantity
+        return quantity.step if rounds_to(value, quantity) else self.high - self.low
 
     def said(self) -> dict[str, float]:
         """Return the statement's terms that the evidence knows."""
@@ -52,6 +82,8 @@ class Search:
             subject.pop("mean", None)
         elif statement.part is Part.VALUE and statement.has_spread:
             subject = {term: weight for term, weight in subject.items() if term not in SPREAD} | {"mean": 0.5}
+        if _P_VALUE.search(statement.sentence.text[: statement.extent[0]][-8:]):
+            subject.update(dict.fromkeys(term_set("p pvalue"), 1.0))
         if statement.part is Part.DENOMINATOR:
             subject.update(dict.fromkeys(term_set("total n"), 0.5))
         said = self.index.known(subject)
@@ -65,21 +97,37 @@ class Search:
         return said
 
     def scores(self, *weights: Terms) -> Floats:
-        scores = -self.index.costs - GENERATED_COST * self.index.is_generated
+        scores = -self.index.costs
         for part in weights:
             for term, weight in part.items():
                 scores[self.index.posting(term)] += weight
+        for statistic in self._ruled_out():
+            scores[self.index.with_statistic(statistic)] = -np.inf
         return scores
+
+    def _ruled_out(self) -> set[str]:
+        """Return the computed statistics that this statement cannot be."""
+        statement = self.statement
+        if statement.part is Part.SPREAD:
+            return set(COMPUTED - SPREADS)
+        named = {term for term, weight in statement.subject.items() if weight >= NAMED}
+        ruled_out = {statistic for statistic, cues in _NEEDS_A_WORD.items() if cues.isdisjoint(named)}
+        if statement.quantity.unit or not statement.quantity.whole:
+            ruled_out.add("count")
+        elif statement.part in (Part.NUMERATOR, Part.DENOMINATOR):
+            ruled_out.discard("sum")
+        return ruled_out
 
     def rate(self, view: View, scores: Floats) -> Floats:
         """Score a view's entries, with minus infinity for those that cannot be meant."""
-        quantity = self.statement.quantity
+        quantity, index = self.statement.quantity, self.index
         rated: Floats = scores[view.ids] - view.costs
-        values = self.index.values[view.ids]
-        other_sign = values * quantity.value < 0
-        rated[other_sign] -= (
-            OTHER_SIGN_COST if self.is_change or (quantity.signed and quantity.unit) else np.inf
-        )
+        values = index.values[view.ids]
+        rated[values * quantity.value < 0] -= OTHER_SIGN_COST if self.ignores_sign else np.inf
+        if self.is_change and quantity.dimension is Dimension.PERCENT:
+            rated -= LEVEL_FOR_CHANGE_COST * index.is_fraction[view.ids]
+        if quantity.whole and quantity.unit is None and quantity.scale == 1:
+            rated -= NOT_A_COUNT_COST * ((values != np.round(values)) * 1.0 + (view.factors != 1))
         return rated
 
     def hits(self, scores: Floats, most: int) -> list[Hit]:
@@ -93,7 +141,15 @@ class Search:
             )
         best = np.argsort(-rated, kind="stable")[:most]
         return [
-            Hit(int(view.ids[at]), float(view.factors[at]), float(rated[at]))
+            Hit(int(view.ids[at]), float(view.factors[at]), float(rated[at]), float(view.costs[at]))
             for at in best
             if rated[at] > -np.inf
         ]
+
+
+def _is_change(statement: Statement, own: Terms) -> bool:
+    """Tell "improved by 5%" from "improved to 85%"."""
+    before = statement.sentence.text[: (statement.partner or statement).extent[0]][-30:]
+    if statement.quantity.signed and (statement.quantity.value > 0 or statement.quantity.unit):
+        return True
+    return not CHANGE.isdisjoint(own) and (before.endswith("up to ") or not _LEVEL.search(before))

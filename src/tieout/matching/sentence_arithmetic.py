@@ -101,7 +101,7 @@ def _workings(search: Search, operands: Sequence[Statement], judgements: Judgeme
         )
         for formula in formulas_for(target):
             if _applies(formula, search, a, b):
-                text = formula.pattern.format(a=spelled(a), b=spelled(b))
+                text = formula.spelled([spelled(a), spelled(b)])
                 yield from (
                     _Working(value, text, (a, b)) for value in set(formula(both[:, 0], both[:, 1]).tolist())
                 )
@@ -174,10 +174,9 @@ def with_change(search: Search, sentence: Sequence[Statement], judgements: Judge
     """Note the direction of a stated change, and contradict a percentage that its own ends refute."""
     statement, judgement = search.statement, judgements[search.statement]
     ends = stated_change(statement, sentence) if search.is_change else None
-    if (
-        ends is None
-        or (ends[0].quantity.dimension is not ends[1].quantity.dimension
-        and None not in (ends[0].quantity.unit, ends[1].quantity.unit))
+    if ends is None or (
+        ends[0].quantity.dimension is not ends[1].quantity.dimension
+        and None not in (ends[0].quantity.unit, ends[1].quantity.unit)
     ):
         return judgement
     unit = ends[1].quantity

@@ -26,11 +26,12 @@ from tieout.text.terms import GENERIC, blend, term_set, terms
 
 MOST_SAMPLES = 30
 MOST_COMPARISONS = 60
-SUBGROUP_COST = 0.3
+SUBGROUP_COST = 0.5
 """For each facet that narrows a sample and that the claim does not name."""
 REUSED_BONUS = 0.6
 """A paper reports several figures of the same comparison."""
 
+_UNITS = term_set("participant subject patient seed run")
 _SYMBOLS = {
     "p": Figure.P_VALUE,
     "d": Figure.EFFECT_SIZE,
@@ -86,6 +87,7 @@ class Significance:
             np.intp,
         )
         self._results: dict[tuple[int, ...], list[Result]] = {}
+        self._levels: dict[int, dict[str, Floats]] = {}
         self._used: set[int] = set()
         self._narrowness: Floats | None = None
 
@@ -197,7 +199,7 @@ class Significance:
             return
         against = index.known(search.statement.against)
         pairs: dict[tuple[int, ...], float] = {}
-        for at, score in fits.items():
+        for at, score in list(fits.items()):
             peers = [
                 peer
                 for peer in self._siblings.of(at)[0].tolist()
@@ -223,7 +225,7 @@ class Significance:
             for sample in samples:
                 widest[sample.key] = max(widest[sample.key], len(sample.members))
             self._narrowness = SUBGROUP_COST * np.clip(
-                np.log2([widest[s.key] / len(s.members) for s in samples]) - 1, 0, 2
+                np.log2([widest[s.key] / len(s.members) for s in samples]) - 1, 0, 3
             )
         return self._narrowness
 
@@ -232,7 +234,13 @@ class Significance:
             observations = [self._index.observations[at] for at in samples]
             found: list[Result] = []
             with np.errstate(all="ignore"):
-                for unit, values in _at_each_level(observations):
+                for at in samples:
+                    if at not in self._levels:
+                        self._levels[at] = _at_each_level(self._index.observations[at])
+                for unit in self._levels[samples[0]]:
+                    values = [self._levels[at][unit] for at in samples if unit in self._levels[at]]
+                    if len(values) < len(samples):
+                        continue
                     found += [
                         (kind, name + unit, float(value))
                         for kind, name, value in self._tests(observations, values)
@@ -260,22 +268,21 @@ def _are_arms(a: Observation, b: Observation) -> bool:
     return a.key == b.key and axes[0] == axes[1] and 0 < len(differing) <= 4 and len(b.members) > 2
 
 
-def _at_each_level(samples: list[Observation]) -> Iterator[tuple[str, list[Floats]]]:
-    """Yield the samples as they are, and averaged per participant or other unit that repeats in them."""
-    yield "", [np.array([member.value for member in sample.members]) for sample in samples]
-    units = term_set("participant subject user patient id seed run")
-    for axis in [
-        facet.axis for facet in samples[0].members[0].record.facets if not units.isdisjoint(terms(facet.axis))
-    ][:2]:
-        averaged = []
-        for sample in samples:
-            groups: defaultdict[tuple[Facet, ...], list[float]] = defaultdict(list)
-            for member in sample.members:
-                groups[_unit_of(member, axis)].append(member.value)
-            averaged.append(np.array([sum(group) / len(group) for group in groups.values()]))
-        if all(2 < len(means) < len(sample.members) for means, sample in zip(averaged, samples, strict=True)):
-            yield f" over the means per {axis}", averaged
-
-
-def _unit_of(member: Observation, axis: str) -> tuple[Facet, ...]:
-    return tuple(facet for facet in member.record.facets if facet.axis.startswith(axis))
+def _at_each_level(sample: Observation) -> dict[str, Floats]:
+    """Return a sample as it is, and averaged per participant or other unit that repeats in it."""
+    levels = {"": np.array([member.value for member in sample.members])}
+    axes = [
+        facet.axis for facet in sample.members[0].record.facets if not _UNITS.isdisjoint(terms(facet.axis))
+    ]
+    if axes:
+        unit_axes = {axis for axis in axes if axis.startswith(axes[0])}
+        groups: defaultdict[tuple[Facet, ...], list[float]] = defaultdict(list)
+        for member in sample.members:
+            groups[tuple([facet for facet in member.record.facets if facet.axis in unit_axes])].append(
+                member.value
+            )
+        if 2 < len(groups) < len(sample.members):
+            levels[f" over the means per {axes[0]}"] = np.array(
+                [sum(group) / len(group) for group in groups.values()]
+            )
+    return levels

@@ -11,6 +11,7 @@ STORED = frozenset({"first", "last", "min", "max"})
 """These pick a value that a file holds; the rest compute one."""
 SPREADS = frozenset({"sample std", "population std", "standard error", "variance"})
 PERCENTILES = (5, 25, 75, 90, 95, 99)
+COMPUTED = SPREADS | {"mean", "final mean", "geometric mean", "median", "sum", "count", "share"}
 _TAILS = (5, 10, 20, 50, 100)
 
 

@@ -147,7 +147,11 @@ def _suffix(text: str, end: int) -> tuple[float, Unit | None, int]:
         r"\d" if not match["gap"] else r"\s?\d", rest
     )
     is_the_next_label = match["gap"] and match["unit"].isalpha() and re.match(r"=|: ?[-\d]", rest)
-    if is_a_product or is_the_next_label or (match["unit"] in ("fold", "-fold") and rest[:3] in (" cr", " CV")):
+    if (
+        is_a_product
+        or is_the_next_label
+        or (match["unit"] in ("fold", "-fold") and rest[:3] in (" cr", " CV"))
+    ):
         return scale, None, end
     return scale, unit, match.end()
 

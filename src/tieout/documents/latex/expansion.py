@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tieout.documents.latex.commands import is_built_in
 from tieout.documents.latex.tokens import Cursor, Kind, Token, tokenize
 from tieout.errors import TieoutError
-from tieout.model.document import Source
+from tieout.model.document import Source, Span
 from tieout.model.report import Skipped
 
 MOST_TOKENS = 2_000_000
@@ -16,6 +16,7 @@ MOST_INPUTS = 2_000
 
 _DEFINERS = frozenset({"newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"})
 _PRIMITIVE_DEFINERS = frozenset({"def", "gdef", "edef", "xdef"})
+_EMBEDDED_NAME = re.compile(r"\s*(?:\[[^\]]*\])?\s*\{([^{}]*)\}")
 _NOT_CONDITIONALS = frozenset({"\\iff", "\\ifthenelse"})
 
 Loader = Callable[[str, str], Source]
@@ -35,6 +36,7 @@ class Expander:
         self.complete = True
         self._load = load
         self._macros: dict[str, _Macro] = {}
+        self._embedded: dict[str, Span] = {}
         self._parents: dict[Source, Source] = {}
         self._cursor = Cursor(self._tokens(main))
         self._expansions = self._expanded_tokens = 0
@@ -43,13 +45,19 @@ class Expander:
         tokens = []
         while self._cursor:
             token = self._cursor.next()
+            if token.kind is Kind.RAW and token.text.startswith("filecontents"):
+                self._note_embedded(token.span)
             if token.kind is not Kind.COMMAND or not self._consume(token):
                 tokens.append(token)
         return tokens
 
-    def _tokens(self, source: Source) -> list[Token]:
+    def _note_embedded(self, span: Span) -> None:
+        if header := _EMBEDDED_NAME.match(span.source.text, span.start, span.end):
+            self._embedded[header[1].removesuffix(".tex")] = Span(span.source, header.end(), span.end)
+
+    def _tokens(self, source: Source, start: int = 0, end: int | None = None) -> list[Token]:
         tokens = []
-        for token in tokenize(source):
+        for token in tokenize(source, start, end):
             if token.kind is not Kind.COMMENT:
                 tokens.append(token)
             elif (
@@ -71,7 +79,9 @@ class Expander:
             self._include(token)
         elif name == "IfFileExists":
             path, present, absent = self._cursor.word(), self._cursor.argument(), self._cursor.argument()
-            self._cursor.push(present if self._exists(path) else absent)
+            # A branch that stands on its own is read even so: the file may exist where the paper is built.
+            stands_alone = not absent and not any(part.text.startswith("\\in") for part in present)
+            self._cursor.push(present if stands_alone or self._exists(path) else absent)
         elif name == "iffalse":
             self._skip_false_branch()
         elif name in self._macros:
@@ -81,6 +91,8 @@ class Expander:
         return True
 
     def _exists(self, path: str) -> bool:
+        if path.removesuffix(".tex") in self._embedded:
+            return True
         try:
             self._load(path, ".tex")
         except TieoutError:
@@ -135,6 +147,9 @@ class Expander:
             path = ""
             while self._cursor and (part := self._cursor.next()).kind not in (Kind.SPACE, Kind.PARAGRAPH):
                 path += part.text
+        if span := self._embedded.pop(path.removesuffix(".tex"), None):
+            self._cursor.push(self._tokens(span.source, span.start, span.end))
+            return
         try:
             source = self._load(path, ".tex")
         except TieoutError as error:
