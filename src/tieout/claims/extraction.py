@@ -26,6 +26,8 @@ from tieout.text.terms import blend, terms, words
 PREVIOUS_SENTENCE = 0.3
 REMARKS = 0.35
 MACRO_NAME = 0.6
+LISTED_CONDITION = 1.0
+"""For the 512 of an item "Size: 512", in the items that follow it."""
 
 _TENTATIVE = re.compile(
     r"\b(?:will|would|could|may|might|should|expect\w*|hypothesi[sz]\w*|aims?|if|whether|future)\b", re.I
@@ -65,9 +67,12 @@ class _Extractor:
         self._citations = Citations(document)
         self._outline = Outline(document, self._names)
         self._in_references = False
+        self._conditions: dict[int, Terms] = {}
 
     def read(self, block: Block | Table) -> None:
         context = self._outline.enter(block)
+        if conditions := self._conditions.get(context.passage):
+            context = replace(context, terms=blend((context.terms, 1.0), (conditions, LISTED_CONDITION)))
         if isinstance(block, Table):
             grid = Grid(context.caption)
             for laid_out in lay_out(block, self._notation):
@@ -119,7 +124,7 @@ class _Extractor:
         chars = sentence.text
         settings: list[str | None] = []
         for at, figure in enumerate(figures):
-            before, after = chars[: figure.start - start][-120:], chars[figure.end - start :][:80]
+            before, after = chars[: figure.start - start][-200:], chars[figure.end - start :][:80]
             setting = setting_in_prose(figure, before, after, context.in_setup)
             is_listed = at and re.fullmatch(
                 r"\s?(?:[,/×x、 ]|,? and|,? or)\s?", text.chars[figures[at - 1].end : figure.start]
@@ -131,12 +136,18 @@ class _Extractor:
                 and _is_like(figure, figures[at - 1])
             ):
                 setting = ""
+            if setting is None and _is_label_or_code(text, start, figures, at):
+                setting = ""
             settings.append(setting)
         results = [
             (f.start - start, min(f.end - start, len(chars)))
             for f, s in zip(figures, settings, strict=True)
             if s is None
         ]
+        if len(figures) == 1 and not results and len(text.chars) < 50:
+            self._conditions[context.passage] = {
+                term: weight for term, weight in terms(chars).items() if term[0] == "#"
+            }
         subjects = iter(subjects_in(chars, results, self._names))
         for figure, setting in zip(figures, settings, strict=True):
             if setting is None:
@@ -289,3 +300,13 @@ def _source_span(text: Text, number: Written, digit: int) -> Span:
         if is_near and text.piece_at(at).used_at == macro and "\n" not in span.source.text[low:high]:
             start, end = low, high
     return Span(span.source, start, end)
+
+
+def _is_label_or_code(text: Text, start: int, figures: list[Figure], at: int) -> bool:
+    """Recognise the first number of a pasted row such as "99% 12ms", and a constant inside inline code."""
+    figure, quantity = figures[at], figures[at].numbers[0].quantity
+    opens_row = at == 0 and len(figures) == 2 and not text.chars[start : figure.start].strip()
+    if opens_row and not text.chars[figure.end : figures[1].start].strip():
+        return True
+    code = next((text.chars[low:high] for low, high in text.code if low <= figure.start < high), "")
+    return is_round(quantity) and bool(re.search(r"[^\W\d]{3}", code)) and METRICS.isdisjoint(words(code))

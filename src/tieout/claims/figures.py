@@ -12,7 +12,7 @@ from tieout.model.statement import Bound, Part
 from tieout.numbers.grammar import Notation, find_numbers
 
 _PLUS_MINUS = re.compile(r"\s*[(（]?\s*(?:±|\+/?[-−])\s*")
-_DASH = re.compile(r"\s?[-–~〜～]\s?|\s?…\s?|\.\.")
+_DASH = re.compile(r"\s?(?:--|[-–~〜～])\s?|\s?…\s?|\.\.")
 _OVER = re.compile(r"\s?/\s?| (?:out )?of (?:the )?| de | из ")
 _BOUNDS = (
     (

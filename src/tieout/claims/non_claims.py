@@ -4,7 +4,7 @@ import re
 
 from tieout.model.document import Text
 from tieout.model.quantity import Dimension, Written
-from tieout.text.cues import CHANGE, METRICS, SPREAD
+from tieout.text.cues import CHANGE, METRICS, PARAMETERS, SPREAD
 from tieout.text.glossary import STOP_WORDS
 from tieout.text.terms import term_for, term_set
 
@@ -29,14 +29,15 @@ _IDENTIFIER = re.compile(
     r"(?:arxiv|doi|isbn|abs)[:/ ]\s*\S*$|[A-Za-z_.]+/[\w.]+/$|[A-Za-z]{2}\S*[^\W\d]\d*:$|(?:==|>=) ?$", re.I
 )
 _CITATION = re.compile(r"\[\^?[1-9]\d{0,2}(?:\s?[,;–-]\s?[1-9]\d{0,2})*\]")
-_COUNTED = re.compile(r"\s?[a-z]+s\b")
+_NAME_THEN_SLASH = re.compile(r"[A-Za-z][-@]?\d+(?:/\d+)*/$|\+\+$")
+_COUNTED = re.compile(r"\s?(?!vs\b|is\b|was\b|has\b|as\b|uses\b|shows\b)[a-z]+s\b")
 _PRODUCT = re.compile(r"(?<![\w.])([A-Za-z][\w+.\-]*) $")
 _SOFTWARE = term_set(
     "python pytorch torch tensorflow cuda cudnn numpy scipy jax java jdk node rust go gcc clang ubuntu debian macos "
     "windows linux claude gemini gpt llama sonnet opus haiku qwen mistral gemma apache transformers scikit-learn"
 )
 _QUANTITY_NAMES = METRICS | CHANGE | SPREAD | term_set("mean median max min total best final count only top")
-_ALGEBRA_BEFORE = re.compile(r"[\w)|}′'][ ]?[-+*/·×^][ ]?$|[/√∑∏]$|\w\($")
+_ALGEBRA_BEFORE = re.compile(r"mod $|[\w)|}′'][ ]?[-+*/·×^][ ]?$|[/√∑∏]$|\w\($")
 _ALGEBRA_AFTER = re.compile(
     r"\s?[-+*/·]\s?[^\d\s]|\s?[(^√]|\s?[^\W\d](?![^\W\d])|\s?×\s?[^\d\s]|\s?[<≤]\s?[^\W\d]|,\s?…"
 )
@@ -49,6 +50,12 @@ def is_claim(text: Text, number: Written) -> bool:
     if re.search(r"[_^]\{[^{}]*$", before):
         return False
     if is_bare and (_is_label(before, after, number) or _is_date(before, after, number)):
+        return False
+    if (
+        is_bare
+        and quantity.whole
+        and (re.match(r"0\d", chars[number.start : number.end]) or _NAME_THEN_SLASH.search(before))
+    ):
         return False
     if is_bare and quantity.whole and _in_citation(chars, number):
         return False
@@ -68,13 +75,20 @@ def _is_label(before: str, after: str, number: Written) -> bool:
     quantity = number.quantity
     if quantity.whole and quantity.value < 100:
         opens_item = not before.strip("(（ \n") or re.search(r"[\n:;,.] ?\(?$|\b(?:and|or) \($", before)
+        if (
+            before.endswith("(")
+            and re.match(r"\) [a-z]", after)
+            and quantity.value < 3
+            and not before.endswith(") (")
+        ):
+            opens_item = opens_item or bool(re.search(r"(?:include|includes|are|by|of|namely) \($", before))
         if opens_item and re.match(r"\)" if before.endswith("(") else r"[.)、] ?[^\W\d]", after):
             return before.endswith("(") or "(" not in before
     if (
         not before.strip()
         and quantity.value < 20
         and quantity.digits <= 3
-        and re.match(r"\.? [A-Z][a-z]+ ?\D*$", after)
+        and re.match(r"\.? [A-Z][a-z]{2}", after)
     ):
         return quantity.value >= 1 and quantity.step >= 0.1
     if (
@@ -101,7 +115,7 @@ def _is_date(before: str, after: str, number: Written) -> bool:
     is_year_like = 1900 <= quantity.value <= 2099 and number.end - number.start == 4
     return (
         is_year_like
-        and not _COUNTED.match(after)
+        and (not _COUNTED.match(after) or bool(re.search(r"(?:\d{4}[-–]+|\b(?:in|since|until) )$", before)))
         and not re.search(r"[=≈]\s?$", before)
         and bool((before + after).strip())
     )
@@ -132,6 +146,15 @@ def _is_part_of_name(before: str, after: str, number: Written) -> bool:
     is_proper = name[1][0].isupper() and name[1].lower() not in STOP_WORDS and term not in _QUANTITY_NAMES
     is_mid_sentence = bool(re.search(r"[^\s.:|] $|\($", before[: name.start()])) and not name[1].isupper()
     is_small = 1 <= quantity.value < 10 and quantity.step >= 0.1 and quantity.unit is None
+    is_numbered = quantity.whole and quantity.unit is None and not re.match(r"\s?(?:/|of |out )", after)
+    if (
+        is_proper
+        and is_numbered
+        and not _COUNTED.match(after)
+        and term not in PARAMETERS
+        and not name[1].endswith(("ed", "ing"))
+    ):
+        return quantity.value < 100 or bool(re.fullmatch(r"[RG]TX|ISO|RFC|IEEE|HTTP", name[1]))
     return is_proper and is_mid_sentence and is_small and not _COUNTED.match(after)
 
 

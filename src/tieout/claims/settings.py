@@ -44,6 +44,7 @@ _CHOOSING = re.compile(
 _ASSIGNMENT = re.compile(r"(?<![\w^])([^\W\d](?:\w*_\{?\w+)?)\}?\s?(?:=|∈\s?[{\[])\s?[\"']?$")
 _NOUN_END = re.compile(r"\b(?:of|in|on|for|with|to|and|at|than|from|by|is|was)\b")
 _LABEL_END = re.compile(r"[^\W\d]\d?\W{0,4}(?:of|is|was|to|at|de)?\W{0,4}$")
+_CONDITIONAL = re.compile(r"\b(?:if|unless|until|must|should|requires?)\b[^,;.]*$", re.IGNORECASE)
 _NEVER_MEASURED = term_set("lr wd dropout momentum seed batch epsilon eps")
 _ALWAYS_DESIGN = term_set(
     "seed fold gpu dataset model method baseline scenario benchmark run trial layer thread worker"
@@ -57,7 +58,7 @@ _MILESTONE = re.compile(
 )
 _REACHED_IN = re.compile(r" (?:\w+ ){1,2}(?:in|after|within) [\d,]+ (?:\w+ )?(?:steps|epochs|iterations)")
 _HARDWARE = re.compile(
-    r"\b(?:RAM|VRAM|GPUs?|CPUs?|NVIDIA|RTX|[AHV]100|Xeon|Ryzen|Intel|AMD|Apple|Hardware)\b"
+    r"\b(?:RAM|VRAM|GPUs?|CPUs?|NVIDIA|RTX|[AHV]100|Xeon|Ryzen|Intel|AMD|Apple|Hardware|cards?|disk|machine|node|Mac\w*)\b"
 )
 _CLAUSE_EDGE = re.compile(r"[,;.，；。、](?!\d)|\band\b|\bwith\b|\d[^\s]*\s(?=[^\W\d])")
 
@@ -90,6 +91,11 @@ def is_round(quantity: Quantity) -> bool:
     return steps < 100 or is_power or str(steps) in ("125", "995", "999", "9999")
 
 
+def _is_very_round(quantity: Quantity) -> bool:
+    whole = round(abs(quantity.value) / quantity.scale)
+    return whole <= 12 or whole % 5 == 0 or whole & (whole - 1) == 0
+
+
 def label_names_setting(label: str, quantity: Quantity) -> bool:
     """Judge a row label or a column header."""
     found = words(re.sub(r"\(.*?\)", "", label)) or words(label)
@@ -100,7 +106,11 @@ def label_names_setting(label: str, quantity: Quantity) -> bool:
     ):
         return False
     if HYPERPARAMETERS.intersection(found[-2:]):
-        return is_round(quantity) or term_for("seed") in found
+        return is_round(quantity) or quantity.whole or found[-1] in _NEVER_MEASURED
+    if found[-1] in term_set("id index type version year code"):
+        return quantity.whole or is_round(quantity)
+    if found[-1] in _CHOSEN_IF_ROUND and quantity.unit is None and is_round(quantity):
+        return (quantity.whole and _is_very_round(quantity)) or found[-1] == "weight"
     counted = term_set(
         "epoch layer head seed run fold trial thread worker gpu shot bit k n context length chunk"
     )
@@ -117,24 +127,39 @@ def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) ->
     if _is_criterion(figure, before, after) or _describes_equipment(quantity, before, after):
         return ""
     around = _Around.of(before, after)
+    if _ACHIEVING.search(before) or re.search(r"\b(?:vs\.?|compared to) $", before):
+        in_setup = False
+        if re.search(r"\b(?:in|after|within|vs\.?|compared to)(?: just| only)? $", before):
+            return None
     is_chosen = all(is_round(number.quantity) for number in figure.numbers)
     if HYPERPARAMETERS.intersection(around.prior[-2:]) and around.is_label:
         is_plain = is_chosen or quantity.whole or around.prior[-1] in _NEVER_MEASURED
         return _known(around.prior[-2:]) if is_plain else None
     if (name := _ASSIGNMENT.search(before)) and _is_assigned(name[1], is_chosen, in_setup):
         return parameter_named(name[1])
+    if (
+        quantity.whole
+        and quantity.unit is None
+        and (re.search(r"\d\s?[×x]\s?$", before) or re.match(r"\s?[×x]\s?\d", after))
+    ):
+        return ""
     if not is_chosen:
-        return None
+        is_data_size = (
+            quantity.whole and in_setup and _DESIGN.intersection(around.noun[:2]) and not around.has_outcome
+        )
+        return "" if is_data_size and term_for("parameter") not in around.noun else None
+    if figure.bound in (Bound.ABOVE, Bound.BELOW) and _CONDITIONAL.search(before):
+        return ""
     if re.match(r"-[^\W\d]", after) and quantity.unit is None:
         return _known(around.noun[:1])
     is_count = quantity.whole and quantity.unit is None
     if (
         is_count
         and figure.bound in (Bound.EXACT, Bound.ABOVE)
-        and (counted := _counted(around, in_setup)) is not None
+        and (counted := _counted(around, _is_very_round(quantity))) is not None
     ):
         return counted
-    if around.names_result or around.has_outcome:
+    if around.names_result or around.has_outcome or quantity.dimension in (Dimension.RATE, Dimension.TIMES):
         return None
     if _CHOOSING.search(around.lead) or HYPERPARAMETERS.intersection(around.noun[:1]):
         return _known(around.noun[:1])
@@ -180,7 +205,7 @@ def _is_assigned(name: str, is_chosen: bool, in_setup: bool) -> bool:
     )
 
 
-def _counted(around: _Around, in_setup: bool) -> str | None:
+def _counted(around: _Around, is_very_round: bool) -> str | None:
     """Recognise a round count of what an experiment is made of: "5 seeds", "Layers: 6"."""
     noun, prior = around.noun, around.prior
     if around.has_outcome:
@@ -193,6 +218,8 @@ def _counted(around: _Around, in_setup: bool) -> str | None:
         )
     if _DESIGN.intersection(noun[:2]) and (not METRICS.intersection(noun[:1]) or noun[1:2] == ("step",)):
         return _known(noun[:2])
+    if noun and not around.names_result and is_very_round and not re.search(r"\bof $|[:=]\W*$", around.lead):
+        return ""
     if (
         prior
         and prior[-1] in _DESIGN
@@ -212,6 +239,8 @@ def _describes_equipment(quantity: Quantity, before: str, after: str) -> bool:
             or re.search(r"(?:/|per )$", before)
         )
         return bool(is_size or re.search(r"\b(?:[Ss]mall|[Mm]edium|[Ll]arge|[Bb]ase|XL) \($", before))
+    if quantity.dimension is Dimension.MONEY:
+        return bool(re.match(r" ?(?:/|per )\s?(?:1?[KM]\b|million|MTok)", after))
     if quantity.dimension is Dimension.TIMES:
         return quantity.whole and bool(re.match(r" ?(?:NVIDIA|RTX|[AHVLT]\d+\b|GPU|TPU)", after))
     is_measured = _OUTCOME.intersection(words(before[-60:])) or re.search(r"[Pp]eak|usage", before[-40:])

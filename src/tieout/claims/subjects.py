@@ -62,6 +62,9 @@ def subjects_in(sentence: str, figures: Sequence[tuple[int, int]], names: Names)
     taken = {at for own in owned for at in own}
     subjects = []
     for home, own in zip(homes, owned, strict=True):
+        # In "slower than the baseline (3 s vs. 2 s)" the brackets hold both sides.
+        if clauses[home].opener in ("(", "（") and home + 1 in homes and clauses[home + 1].compares:
+            own = {home}
         is_reference = any(clauses[at].compares for at in own)
         parts, against = [], []
         for at, clause in enumerate(clauses):

@@ -28,7 +28,7 @@ def name_facets(axis: str, name: str) -> tuple[Facet, ...]:
         return Facet(axis, rest), Facet(match[1].lower(), match[2], FacetKind.PARAMETER)
     if not match[3] and len(words(rest)) < 2:
         return (Facet(axis, name),)
-    return Facet(axis, rest), Facet(match[3] or f"{axis} {words(rest)[-1]}", match[4], FacetKind.PARAMETER)
+    return Facet(axis, rest), Facet(match[3] or f"{axis} number", match[4], FacetKind.PARAMETER)
 
 
 def is_name(text: str) -> bool:
@@ -39,7 +39,7 @@ def is_name(text: str) -> bool:
 def parameter_kind(label: str) -> FacetKind | None:
     """Tell whether the number under this label counts steps, names a condition, or neither."""
     found = words(label)
-    if not found or len(found) > 3 or _NOT_PARAMETERS.intersection(found):
+    if not found or len(found) > 3 or label[-1].isdigit() or _NOT_PARAMETERS.intersection(found):
         return None
     if found[-1] in COUNTERS and not label.rstrip().endswith("s") and found[0] not in term_set("num n"):
         return FacetKind.STEP

@@ -17,6 +17,7 @@ MOST_AGGREGATES = 120_000
 MOST_GROUPS = 60
 """For one way of grouping raw records. Nobody reports more."""
 _MOST_AXES = 8
+_SHAPE_FIELDS = 2
 _SUMMARIES_TO_AVERAGE = frozenset({"last", "min", "max", "mean"})
 
 _Group = tuple[Record, tuple[int, ...], int]
@@ -40,25 +41,11 @@ def aggregate(observations: Sequence[Observation], mentioned: Collection[str]) -
         if len(found) < MOST_AGGREGATES // 2:
             found += summariser.of_series(points, record)
 
-    in_lists = {id(point) for points in series if points[0].record is points[1].record for point in points}
-    families: defaultdict[tuple[object, ...], list[Observation]] = defaultdict(list)
-    axes_of: dict[Record, tuple[str, ...]] = {}
-    for observation in (
-        *usable,
-        *(summary for summary in found if summary.statistic in _SUMMARIES_TO_AVERAGE),
-    ):
-        if id(observation) not in in_lists and not observation.totals:
-            record = observation.record
-            if record not in axes_of:
-                axes_of[record] = tuple(facet.axis for facet in record.facets if facet.axis.startswith("/"))
-            families[
-                observation.key, observation.statistic, observation.unit, observation.flag, axes_of[record]
-            ].append(observation)
-
+    in_lists = {point for points in series if points[0].record is points[1].record for point in points}
+    summaries = [summary for summary in found if summary.statistic in _SUMMARIES_TO_AVERAGE]
+    families = _families([o for o in (*usable, *summaries) if o not in in_lists and not o.totals])
     groupings: dict[tuple[Record, ...], list[_Group]] = {}
-    for family in sorted(
-        families.values(), key=lambda family: not _is_mentioned(terms(family[0].key), mentioned)
-    ):
+    for family in sorted(families, key=lambda family: not _is_mentioned(terms(family[0].key), mentioned)):
         if len(family) < 2 or not _is_worth_averaging(family[0].key):
             continue
         if len(found) > MOST_AGGREGATES:
@@ -73,6 +60,24 @@ def aggregate(observations: Sequence[Observation], mentioned: Collection[str]) -
             if members[0].key == ROWS and out_of > len(members):
                 found.append(replace(found[-1], value=len(members) / out_of, statistic="share"))
     return Aggregates(found, series, True)
+
+
+def _families(observations: list[Observation]) -> list[list[Observation]]:
+    """Group the values that may be averaged together: one key, at one depth, in files of one shape."""
+    families: defaultdict[tuple[object, ...], list[Observation]] = defaultdict(list)
+    depths: dict[Record, tuple[str, ...]] = {}
+    shapes: dict[tuple[str, str], tuple[str, ...]] = {}
+    for o in observations:
+        record = o.record
+        if record not in depths:
+            depths[record] = tuple(facet.axis for facet in record.facets if facet.axis.startswith("/"))
+        if (record.source, o.key) not in shapes:
+            fields = [
+                facet.axis for facet in record.facets if not facet.axis.startswith(("/", "file", "folder"))
+            ]
+            shapes[record.source, o.key] = tuple(fields[-_SHAPE_FIELDS:]) if o.position >= 0 else ()
+        families[o.key, o.statistic, o.unit, o.flag, depths[record], shapes[record.source, o.key]].append(o)
+    return list(families.values())
 
 
 def _is_mentioned(found: Collection[str], mentioned: Collection[str]) -> bool:

@@ -11,6 +11,9 @@ from tieout.numbers.scanner import Floats
 NEIGHBOURHOOD = 0.2
 """Density is measured this far either side of a value, as a share of it."""
 FEWEST_SLOTS = 3
+STRONG_FIT = 1.5
+SOME_FIT = 0.45
+"""One word of a number's own weighs 1."""
 AS_GOOD = 0.12
 """Candidates that score within this of the match fit as well as it does."""
 
@@ -33,6 +36,10 @@ class Agreement(Enum):
     STRONG = _Allowance(0.3, 0.0)
     SOME = _Allowance(0.1, 0.4)
     NONE = _Allowance(0.025, 1.0)
+
+
+def agreement_for(fit: float) -> Agreement:
+    return Agreement.STRONG if fit >= STRONG_FIT else Agreement.SOME if fit >= SOME_FIT else Agreement.NONE
 
 
 def neighbourhood(size: float, width: float) -> tuple[float, float]:

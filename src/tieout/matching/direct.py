@@ -6,7 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tieout.matching import explain
-from tieout.matching.chance import NEIGHBOURHOOD, Agreement, competition, is_coincidence, neighbourhood
+from tieout.matching.chance import (
+    NEIGHBOURHOOD,
+    Agreement,
+    agreement_for,
+    competition,
+    is_coincidence,
+    neighbourhood,
+)
 from tieout.matching.facet_terms import MARK, facet_terms
 from tieout.matching.index import GENERATED_COST
 from tieout.matching.rivals import Rival, Weighing, find_rival, named_values, names_key
@@ -19,9 +26,9 @@ from tieout.text.terms import GENERIC, words
 
 CLOSE_SECOND = 0.3
 """A hit that scores within this of the best gets a hearing too."""
-STRONG_FIT = 1.5
-SOME_FIT = 0.45
 NAMED_KEY = 0.45
+NAMED_KEY_BONUS = 0.75
+"""Naming what was measured counts for more than naming a folder."""
 
 
 class Outcome(NamedTuple):
@@ -32,10 +39,12 @@ class Outcome(NamedTuple):
     """The failure rests on the rest of the table."""
 
 
-def judge(search: Search, expected: Terms, nearby: Terms, taken: Collection[int]) -> Outcome:
+def judge(
+    search: Search, expected: Terms, nearby: Terms, taken: Collection[int], taken_nearby: Collection[int]
+) -> Outcome:
     """`expected` comes from the table, `nearby` and `taken` from the sentence's other numbers."""
     said = search.said()
-    weighing = Weighing(said, expected, nearby, search.scores(said, expected, nearby), taken)
+    weighing = Weighing(said, expected, nearby, search.scores(said, expected, nearby), taken, taken_nearby)
     hits = search.hits(weighing.scores, 4)
     failures = []
     for hit in hits:
@@ -97,9 +106,7 @@ def _agreement(search: Search, hit: Hit, weighing: Weighing) -> Agreement:
     is_named = any(held.get(term, 0.0) >= NAMED_KEY for term in key)
     cost = index.costs[hit.at] - GENERATED_COST * index.is_generated[hit.at] + hit.cost
     fit = sum(weight for term, weight in held.items() if term[0] != MARK) + aligned + beside - cost
-    if fit >= STRONG_FIT or (is_named and fit >= SOME_FIT + 0.3):
-        return Agreement.STRONG
-    return Agreement.SOME if fit >= SOME_FIT or is_named else Agreement.NONE
+    return agreement_for(max(fit, 0) + NAMED_KEY_BONUS if is_named else fit)
 
 
 def _is_chance(search: Search, hit: Hit, weighing: Weighing, agreement: Agreement) -> bool:

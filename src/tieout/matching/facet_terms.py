@@ -16,6 +16,8 @@ _STATISTIC_WORDS = {
     "first": "first",
     "last": "final",
     "final mean": "final",
+    "group min": "min",
+    "group max": "max",
     "sum": "total",
     "count": "count total",
     "share": "share",
@@ -54,7 +56,7 @@ def key_terms(key: str, statistic: str, inner: str) -> frozenset[str]:
     found = set(terms(key)) if key != ROWS else set()
     for name in filter(None, (statistic, inner)):
         found |= term_set(_STATISTIC_WORDS.get(name, name))
-        if name in ("min", "max") and polarity(terms(key)) != (1 if name == "min" else -1):
+        if name.endswith(("min", "max")) and polarity(terms(key)) != (1 if name.endswith("min") else -1):
             found.add("best")
     if found & SPREAD:
         found.add(IS_SPREAD)

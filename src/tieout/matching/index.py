@@ -37,7 +37,7 @@ STATISTIC_COSTS = {
 }
 OTHER_STATISTIC_COST = 0.55
 """A statistic that the claim names earns its word back, and more."""
-CROWD_COST = 0.14
+CROWD_COST = 0.2
 SMALL_CROWD = 12
 """One of many like values is less likely to be meant: this much for each factor of e beyond a few."""
 PROSE_COST = 0.5
@@ -130,11 +130,15 @@ class Index:
         ]
         self._note_series(aggregates.series)
         self.costs = np.maximum(self.costs, self._crowd_costs() + np.where(self._is_computed, self.costs, 0))
+        self.is_whole = self.values == np.round(self.values)
+        self.is_bare = np.array([o.unit is None for o in self.observations], bool)
         self.is_prose = np.array([o.in_prose for o in self.observations], bool)
         wordiness = np.array([max(0, len(words(key)) - 4) for key, _, _ in keys])[self.key_ids]
         self.costs += (
             PROSE_COST * self.is_prose + WORDY_KEY_COST * wordiness + GENERATED_COST * self.is_generated
         )
+        self.centres = np.array([np.nan if o.centre is None else o.centre for o in self.observations])
+        """For a computed spread, the mean that it goes with."""
         self._by_statistic: dict[str, Ints] = {}
         self._by_scale = self._scales()
         self.is_fraction = np.zeros(len(self.values), bool)
@@ -152,7 +156,7 @@ class Index:
 
     def _note_series(self, series: list[tuple[Observation, ...]]) -> None:
         key_costs = [
-            STATISTIC_COSTS.get(statistic, OTHER_STATISTIC_COST) + STATISTIC_COSTS.get(inner, 0.0) / 2
+            STATISTIC_COSTS.get(statistic, OTHER_STATISTIC_COST) + STATISTIC_COSTS.get(inner, 0.0)
             for _, statistic, inner in self._keys
         ]
         self.costs = np.array(key_costs, np.float64)[self.key_ids]
@@ -160,7 +164,7 @@ class Index:
         self.mid_series = np.zeros(len(self.values), bool)
         self.hidden_density = np.zeros(len(self.values))
         """For a point of a thinned series: how many values the series had per unit of value."""
-        place = {observation: at for at, observation in enumerate(self.observations)}
+        place = self._places = {observation: at for at, observation in enumerate(self.observations)}
         notable = {
             pick(points, key=lambda point: point.value).record
             for points in series
@@ -288,6 +292,9 @@ class Index:
         postings = [self.posting(term) for term in wanted]
         rows = [p.take(p.searchsorted(ids), mode="clip") == ids if len(p) else ids < 0 for p in postings]
         return np.array(rows, bool).reshape(len(rows), len(ids))
+
+    def place_of(self, observation: Observation) -> int:
+        return self._places[observation]
 
     def key_terms_of(self, at: int) -> frozenset[str]:
         return key_terms(*self._keys[self.key_ids[at]])

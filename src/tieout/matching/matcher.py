@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from tieout.matching import direct, pairs, sentence_arithmetic, table_arithmetic
+from tieout.matching import direct, pairs, repeats, sentence_arithmetic, table_arithmetic
 from tieout.matching.aggregates import aggregate
 from tieout.matching.alignment import align, belief, teach_labels, weighted
 from tieout.matching.facet_terms import IS_SPREAD, MARK
@@ -107,11 +107,14 @@ class _Matcher:
         ).values():
             self._judge_passage(passage)
         self._derive()
-        self._accept_repeats()
+        repeats.accept_repeats(self._searches, self._results, self._judgements)
+        repeats.dispute_shared_values(self._index, self._results, self._judgements)
         return self._judgements
 
-    def _judge(self, statement: Statement, expected: Terms, nearby: Terms, taken: set[int]) -> direct.Outcome:
-        outcome = direct.judge(self._searches[statement], expected, nearby, taken)
+    def _judge(
+        self, statement: Statement, expected: Terms, nearby: Terms, *taken: set[int]
+    ) -> direct.Outcome:
+        outcome = direct.judge(self._searches[statement], expected, nearby, *taken)
         self._judgements[statement] = outcome.judgement
         self._suggested[statement] = {**expected, **nearby}
         if outcome.at is not None:
@@ -119,7 +122,7 @@ class _Matcher:
         return outcome
 
     def _judge_table(self, searches: list[Search]) -> None:
-        outcomes = {s: self._judge(s, expected, {}, set()) for s, expected in align(searches).items()}
+        outcomes = {s: self._judge(s, expected, {}, set(), set()) for s, expected in align(searches).items()}
         rows = _grouped(outcomes, lambda s: s.place and s.place.row)
         columns = _grouped(outcomes, lambda s: s.place and s.place.column)
         for statement, outcome in outcomes.items():
@@ -155,18 +158,21 @@ class _Matcher:
                     term: vote / len(voters) for term, vote in votes.items() if vote >= 0.4 * len(voters)
                 }
                 nearby.update(weighted(shares, weight))
-            taken = {
-                hit.at
-                for mate in mates
-                if mate.quantity.value != statement.quantity.value
-                for hit in hits[mate]
-                if hit.score >= hits[mate][0].score - direct.CLOSE_SECOND
-            }
-            self._judge(statement, {}, nearby, taken)
+            taken = [
+                {
+                    hit.at
+                    for other in group
+                    if other.quantity.value != statement.quantity.value
+                    for hit in hits[other]
+                    if hit.score >= hits[other][0].score - direct.CLOSE_SECOND
+                }
+                for group in (mates, around)
+            ]
+            self._judge(statement, {}, nearby, *taken)
 
     def _derive(self) -> None:
         siblings = pairs.Siblings(self._index)
-        significance: Significance | None = None
+        significance = Significance(self._index, self._statements, self._mentioned)
         judgements = self._judgements
         passages = _grouped(
             self._statements, lambda s: (s.place.grid, s.place.row) if s.place else s.sentence.passage
@@ -185,9 +191,10 @@ class _Matcher:
                     )
                     found = sentence_arithmetic.derive(search, around, judgements)
                     if found is None and figure_claimed(search):
-                        significance = significance or Significance(self._index, siblings, self._mentioned)
-                        found = significance.derive(search, self._suggested[statement], sentence, judgements)
-                    elif found is None or found.verdict == "unsupported":
+                        found = significance.derive(search, sentence, judgements)
+                    elif (found is None or found.verdict == "unsupported") and (
+                        search.is_change or before.doubt is not Doubt.RIVAL or statement.quantity.unit
+                    ):
                         found = pairs.derive(search, siblings, self._suggested[statement]) or found
                     if found and (
                         found.passed or before.doubt is not Doubt.RIVAL or found.doubt is Doubt.OPERAND
@@ -195,44 +202,3 @@ class _Matcher:
                         judgements[statement] = found
                 if not statement.place:
                     judgements[statement] = sentence_arithmetic.with_change(search, sentence, judgements)
-
-    def _accept_repeats(self) -> None:
-        """Pass a number that restates, in words of the same subject, one that passed elsewhere."""
-        passed = sorted(
-            (s for s in self._results if self._judgements[s].passed),
-            key=lambda s: abs(self._judgements[s].exact or 0),
-        )
-        sizes = np.array([abs(self._judgements[s].exact or 0) for s in passed])
-        for statement in self._results:
-            judgement, search = self._judgements[statement], self._searches[statement]
-            if judgement.verdict != "unsupported" or judgement.doubt not in (Doubt.ABSENT, Doubt.COINCIDENCE):
-                continue
-            quantity = statement.quantity
-            same = passed[sizes.searchsorted(search.low) : sizes.searchsorted(search.high, side="right")][:50]
-            for other in same:
-                if other.place and statement.place and other.place.grid is statement.place.grid:
-                    continue
-                shared = sum(
-                    min(weight, other.subject.get(term, 0.0))
-                    for term, weight in statement.subject.items()
-                    if weight >= 0.45
-                )
-                is_alike = other.quantity.dimension is quantity.dimension or None in (
-                    quantity.unit,
-                    other.quantity.unit,
-                )
-                is_same_text = other.quantity.value == quantity.value and other.quantity.unit == quantity.unit
-                needed = {1: 2.5, 2: 1.6}.get(
-                    quantity.digits, 0.0 if is_same_text and other.quantity.unit else 0.6
-                )
-                if (
-                    is_alike
-                    and shared >= needed
-                    and (other.part is Part.SPREAD) == (statement.part is Part.SPREAD)
-                ):
-                    line = other.span.source.line_and_column(other.span.start)[0]
-                    earlier = self._judgements[other]
-                    self._judgements[statement] = replace(
-                        earlier, reason=f"as on line {line}: {earlier.reason}", change=judgement.change
-                    )
-                    break

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tieout.matching.chance import Agreement, competition, is_coincidence, neighbourhood
+from tieout.matching.chance import agreement_for, competition, is_coincidence, neighbourhood
 from tieout.matching.explain import named
 from tieout.matching.facet_terms import IS_SPREAD
 from tieout.matching.formulas import DIFFERENCE, POINTS, RATIO, RELATIVE, SHARE, Formula
@@ -22,6 +22,8 @@ from tieout.text.terms import blend, term_set, words
 
 ANCHORS = 40
 SIBLINGS = 24
+NAMED_SIBLINGS = 6
+"""Further siblings, however far, that the words name as the other side of the comparison."""
 ANCHOR_REACH = 1.3
 """An anchor scores within this of the best."""
 FAR_SIBLING_COST = 0.35
@@ -30,8 +32,6 @@ UNUSUAL_FORMULA_COST = 0.3
 TRIED_PAIRS = 3.0
 """Pairs are so many that their competition counts this much more than that of stored values."""
 RIVAL_LEAD = 0.8
-STRONG_FIT = 1.5
-SOME_FIT = 0.6
 
 _BASELINES = dict.fromkeys(
     term_set("baseline control base original default reference vanilla before total"), 0.35
@@ -108,6 +108,17 @@ class Siblings:
         )
         anchors = anchors[scores[anchors] > max(-1.0, scores.max(initial=0) - ANCHOR_REACH)]
         found = [self.of(at) for at in anchors.tolist()]
+        if compared := index.known(against):
+            fit = index.fit(compared)
+            for place, at in enumerate(anchors[:NAMED_SIBLINGS].tolist()):
+                peers = np.setdiff1d(index.with_key_of(at), np.append(found[place][0], at))
+                peers = peers[fit[peers] >= max(fit[at] + RIVAL_LEAD, fit[peers].max(initial=0))][
+                    :NAMED_SIBLINGS
+                ]
+                found[place] = (
+                    np.append(found[place][0], peers),
+                    np.append(found[place][1], FAR_SIBLING_COST + index.costs[peers]),
+                )
         if not any(len(ids) for ids, _ in found):
             return None
         first = np.repeat(anchors, [len(ids) for ids, _ in found])
@@ -212,9 +223,7 @@ def derive(search: Search, siblings: Siblings, extra: Terms) -> Judgement | None
     low, high = neighbourhood(size, width)
     is_near = (sizes >= low) & (sizes <= high) & ~is_right
     others = TRIED_PAIRS * competition(sizes[is_near], scores[is_near] - score, width)
-    agreement = (
-        Agreement.STRONG if score >= STRONG_FIT else Agreement.SOME if score >= SOME_FIT else Agreement.NONE
-    )
+    agreement = agreement_for(score)
     if is_coincidence(others, size, width, agreement):
         return None
     judgement = _judgement(index, pairs, result, int(place))

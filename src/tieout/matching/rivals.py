@@ -11,7 +11,8 @@ from tieout.matching.search import Hit, Search
 from tieout.model.observation import FacetKind
 from tieout.model.statement import Bound, Part, Terms
 from tieout.numbers.scanner import Floats, Ints
-from tieout.text.terms import GENERIC, words
+from tieout.text.cues import CHANGE
+from tieout.text.terms import GENERIC, terms, words
 
 LIKE_SIZE = 5.0
 """A value further off than this factor is some other quantity."""
@@ -20,6 +21,9 @@ ALIGNED_LEAD = 0.25
 CLEAR_ALIGNED_LEAD = 0.7
 CLEAR_ALIGNMENT = 1.9
 CLEAR_FIT = 2.0
+SUGGESTED_LEAD = 0.12
+CROWDED = 0.55
+OUTSCORED = 0.6
 OWN_WORD = 0.8
 """A term of this weight stands in the number's own clause or header."""
 
@@ -46,6 +50,8 @@ class Weighing(NamedTuple):
     scores: Floats
     taken: Collection[int]
     """Observations that back the sentence's other numbers."""
+    taken_nearby: Collection[int]
+    """The same for the whole passage."""
 
 
 class Rival(NamedTuple):
@@ -69,6 +75,8 @@ def _contenders(search: Search, weighing: Weighing, reach: float, floor: float) 
         is_other |= index.values[ids] * quantity.value < 0
     if search.statement.part is Part.SPREAD:
         is_other &= index.holds([IS_SPREAD], ids)[0]
+    elif IS_SPREAD in weighing.said:
+        is_other &= ~index.holds([IS_SPREAD], ids)[0]
     places = places[is_other & ~index.is_prose[ids] & ~np.isin(ids, list(weighing.taken))]
     places = places[np.argsort(-rated[places], kind="stable")[:CONTENDERS]]
     return View(*(column[places] for column in view)), rated[places]
@@ -81,6 +89,10 @@ class _Difference(NamedTuple):
     lost: Floats
     heaviest_gained: Floats
     heaviest_lost: Floats
+
+    @property
+    def net(self) -> Floats:
+        return self.gained - self.lost
 
 
 def _difference(index: Index, weights: Terms, at: int, ids: Ints) -> _Difference:
@@ -102,38 +114,87 @@ def _better_fit(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
     view, rated = _contenders(search, weighing, LIKE_SIZE, hit.score - (0.5 if search.is_contested else 0.0))
     if not len(view.ids):
         return None
-    said = _difference(index, weighing.said, hit.at, view.ids)
-    aligned = _difference(index, weighing.expected, hit.at, view.ids)
+    differences = [_difference(index, weights, hit.at, view.ids) for weights in weighing[:3]]
     for place, at in enumerate(view.ids.tolist()):
-        factor, lead = float(view.factors[place]), aligned.gained[place] - aligned.lost[place]
-        if (
-            lead >= ALIGNED_LEAD
-            and aligned.lost[place] < aligned.gained[place] / 2
-            and rated[place] > hit.score
-        ):
-            if search.is_contested or lead >= CLEAR_ALIGNED_LEAD or search.statement.quantity.digits < 4:
-                return Rival(
-                    at,
-                    factor,
-                    bool(lead >= CLEAR_ALIGNED_LEAD and said.lost[place] <= said.gained[place]),
-                    True,
-                )
-        is_sibling = _are_siblings(index, at, hit.at) and factor == hit.factor
-        bars = (SIBLING_BAR, CONTESTED_SIBLING_BAR) if is_sibling else (STRANGER_BAR, CONTESTED_STRANGER_BAR)
-        bar = bars[search.is_contested]
-        gained, lost, heaviest, heaviest_lost = (float(column[place]) for column in said)
-        # One word of the number's own outweighs any number of words that it merely stands near.
-        leads = gained - lost >= bar.lead or (
-            search.is_contested and heaviest >= OWN_WORD and heaviest_lost <= 0.5
+        said, aligned, beside = (_Difference(*(column[place] for column in found)) for found in differences)
+        rival, lead = Rival(at, float(view.factors[place]), False), rated[place] - hit.score
+        if lead > 0 and _is_aligned_better(search, said, aligned):
+            is_clear = aligned.net >= CLEAR_ALIGNED_LEAD and said.net >= 0
+            return rival._replace(is_clear=bool(is_clear), is_aligned=True)
+        ties = np.count_nonzero(
+            (np.abs(rated - rated[place]) < 0.05) & (index.key_ids[view.ids] == index.key_ids[at])
         )
-        if heaviest < bar.heaviest or not leads or lead < -ALIGNED_LEAD or view.costs[place] > hit.cost:
+        is_one_of_many = index.costs[at] >= CROWDED and ties > 2
+        if (
+            view.costs[place] > hit.cost
+            or is_one_of_many
+            or not _is_comparable(search, at, hit.at, weighing.said)
+        ):
             continue
-        if _is_alternative(search, at, hit.at, weighing.said, is_sibling):
+        is_sibling = _are_siblings(index, at, hit.at) and rival.factor == hit.factor
+        if search.is_contested and is_sibling and said.net >= 0 and at not in weighing.taken_nearby:
+            is_same_key = index.key_ids[at] == index.key_ids[hit.at]
+            is_suggested = is_same_key and aligned.net + beside.net >= SUGGESTED_LEAD
+            if is_suggested or (lead >= OUTSCORED and index.costs[hit.at] - index.costs[at] >= CROWDED / 2):
+                return rival
+        is_overruled = aligned.net < -ALIGNED_LEAD or (
+            said.heaviest_gained < OWN_WORD and aligned.net + beside.net < -0.08
+        )
+        if (
+            _clears_bar(search, said, is_sibling)
+            and not is_overruled
+            and _is_alternative(search, at, hit.at, weighing.said, is_sibling)
+        ):
             is_clear = (
-                is_sibling and heaviest >= OWN_WORD and lost <= 0.35 and _explains(search, at, weighing.said)
+                is_sibling and said.heaviest_gained >= OWN_WORD and said.lost <= 0.35 and lead >= OUTSCORED
             )
-            return Rival(at, factor, is_clear)
+            return rival._replace(is_clear=bool(is_clear) and _explains(search, at, weighing.said))
     return None
+
+
+def _is_aligned_better(search: Search, said: _Difference, aligned: _Difference) -> bool:
+    is_decisive = (
+        search.is_contested or aligned.net >= CLEAR_ALIGNED_LEAD or search.statement.quantity.digits < 4
+    )
+    return bool(is_decisive and aligned.net >= max(ALIGNED_LEAD, aligned.lost) and said.net > -OWN_WORD)
+
+
+def _clears_bar(search: Search, said: _Difference, is_sibling: bool) -> bool:
+    bars = (SIBLING_BAR, CONTESTED_SIBLING_BAR) if is_sibling else (STRANGER_BAR, CONTESTED_STRANGER_BAR)
+    bar = bars[search.is_contested]
+    # One word of the number's own outweighs any number of words that it merely stands near.
+    is_owned = said.heaviest_gained >= OWN_WORD and said.heaviest_lost <= 0.5
+    leads = (said.net >= bar.lead or is_owned) if search.is_contested else (said.net >= bar.lead and is_owned)
+    return bool(leads and said.heaviest_gained >= bar.heaviest)
+
+
+def _is_comparable(search: Search, at: int, other: int, said: Terms) -> bool:
+    """Tell whether an observation is the kind of thing that the match is."""
+    index = search.index
+    observation, match = index.observations[at], index.observations[other]
+    if observation.key != match.key:
+        if search.is_change and CHANGE.isdisjoint(terms(observation.key)):
+            return False
+        if _is_named_in_full(match.key, said) and not _is_named_in_full(observation.key, said):
+            return False
+    return _is_like_statistic(index, at, other, said)
+
+
+def _is_named_in_full(key: str, said: Terms) -> bool:
+    own = {term for term, weight in terms(key).items() if weight == 1} - {"mean"}
+    return bool(own) and all(said.get(word, 0.0) >= 0.7 for word in own)
+
+
+def _is_like_statistic(index: Index, at: int, other: int, said: Terms) -> bool:
+    """A mean or a maximum rivals a single value only if it is named, and was taken over that value."""
+    observation, match = index.observations[at], index.observations[other]
+    if observation.statistic in ("", "last", match.statistic):
+        return True
+    statistic = index.key_terms_of(at) - key_terms(observation.key, "", "")
+    is_named = any(said.get(term, 0) >= OWN_WORD for term in statistic)
+    return is_named and (
+        observation.record is match.record or (bool(index.mid_series[other]) and match in observation.members)
+    )
 
 
 def _named_sibling(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
@@ -179,13 +240,8 @@ def _is_alternative(search: Search, at: int, other: int, said: Terms, is_sibling
     }
     stored, shared = index.terms_of(at), index.terms_of(other)
     key = key_terms(observation.key, "", "")
-    statistic = index.key_terms_of(at) - key
-    if observation.statistic not in (match.statistic, "last") and not any(
-        said.get(t, 0) >= OWN_WORD for t in statistic
-    ):
-        return False
-    if observation.statistic and gained <= statistic:
-        return not match.statistic and bool(index.mid_series[other]) or observation.record is match.record
+    if gained <= index.key_terms_of(at) - key:
+        return observation.record is match.record or match in observation.members
     if any(term not in stored and term[0] != "~" for term in gained):
         return True  # by a name that a table taught
     if observation.key != match.key and not _is_covered(key - (shared if is_sibling else set()), said):

@@ -13,7 +13,7 @@ from tieout.model.statement import Bound, Part, Statement, Terms
 from tieout.numbers.rounding import FLOAT_SLACK, interval, rounds_to
 from tieout.numbers.scanner import Floats
 from tieout.text.cues import CHANGE, SPREAD
-from tieout.text.terms import term_set, terms
+from tieout.text.terms import term_set, terms, words
 
 UNASKED_SPREAD_COST = 0.5
 INEXACT_COST = 0.2
@@ -22,13 +22,20 @@ OTHER_SIGN_COST = 0.3
 LEVEL_FOR_CHANGE_COST = 0.8
 """A gain of 33% is seldom an accuracy of 0.33."""
 NOT_A_COUNT_COST = 0.3
-"""A bare whole number is more often a count than a rounded measurement."""
+"""A bare whole number is more often a count than a rounded measurement, on either side."""
+OWN_SPREAD_BONUS = 0.5
+"""A computed spread must be that of the values whose mean stands before it."""
+CONTEXT = 0.5
+CONTEXT_AT_MOST = 1.6
+"""Terms lighter than CONTEXT add up to no more than this, however many they are."""
 NAMED = 0.4
 
 _NEEDS_A_WORD = {
     **dict.fromkeys(SPREADS, SPREAD),
     "sum": term_set("total all"),
     "median": term_set("median"),
+    "group min": term_set("min best worst range fastest least"),
+    "group max": term_set("max best worst range slowest up"),
     "geometric mean": term_set("geometric geomean"),
     "final mean": term_set("final mean converged"),
     **{f"p{share}": frozenset({f"p{share}", f"{share}th", "iqr", "quartil"}) for share in PERCENTILES},
@@ -58,6 +65,7 @@ class Search:
         self.is_contested = is_contested
         """The document gives the same value elsewhere, in other words."""
         self.low, self.high = interval(quantity, statement.bound, tolerance)
+        self._slack = tolerance * abs(quantity.value)
         self.view = index.view(quantity)
         self.own = terms(statement.own_words)
         self.is_change = _is_change(statement, self.own)
@@ -96,9 +104,10 @@ class Search:
             said[IS_SPREAD] = -UNASKED_SPREAD_COST
         return said
 
-    def scores(self, *weights: Terms) -> Floats:
-        scores = -self.index.costs
-        for part in weights:
+    def scores(self, said: Terms, *suggested: Terms) -> Floats:
+        context = self.index.fit({term: weight for term, weight in said.items() if 0 < weight < CONTEXT})
+        scores = context / (1 + context / CONTEXT_AT_MOST) - self.index.costs
+        for part in ({term: weight for term, weight in said.items() if not 0 < weight < CONTEXT}, *suggested):
             for term, weight in part.items():
                 scores[self.index.posting(term)] += weight
         for statistic in self._ruled_out():
@@ -109,9 +118,11 @@ class Search:
         """Return the computed statistics that this statement cannot be."""
         statement = self.statement
         if statement.part is Part.SPREAD:
-            return set(COMPUTED - SPREADS)
+            return {*COMPUTED, "group min", "group max"} - SPREADS
         named = {term for term, weight in statement.subject.items() if weight >= NAMED}
         ruled_out = {statistic for statistic, cues in _NEEDS_A_WORD.items() if cues.isdisjoint(named)}
+        if statement.part in _RANGE_ENDS or statement.bound in (Bound.ABOVE, Bound.BELOW):
+            ruled_out -= {"group min", "group max"}
         if statement.quantity.unit or not statement.quantity.whole:
             ruled_out.add("count")
         elif statement.part in (Part.NUMERATOR, Part.DENOMINATOR):
@@ -127,7 +138,14 @@ class Search:
         if self.is_change and quantity.dimension is Dimension.PERCENT:
             rated -= LEVEL_FOR_CHANGE_COST * index.is_fraction[view.ids]
         if quantity.whole and quantity.unit is None and quantity.scale == 1:
-            rated -= NOT_A_COUNT_COST * ((values != np.round(values)) * 1.0 + (view.factors != 1))
+            rated -= NOT_A_COUNT_COST * (~index.is_whole[view.ids] * 1.0 + (view.factors != 1))
+        elif quantity.value and quantity.scale == 1:
+            rated -= NOT_A_COUNT_COST * (index.is_whole[view.ids] & index.is_bare[view.ids])
+        if self.statement.part is Part.SPREAD and (mean := self.statement.partner):
+            low, high = interval(mean.quantity)
+            centres = np.abs(index.centres[view.ids] * view.factors)
+            is_its_own = (centres >= low) & (centres <= high)
+            rated += np.where(is_its_own, OWN_SPREAD_BONUS, np.where(np.isnan(centres), 0.0, -np.inf))
         return rated
 
     def hits(self, scores: Floats, most: int) -> list[Hit]:
@@ -139,6 +157,9 @@ class Search:
             rated -= INEXACT_COST * (
                 np.abs(view.sizes - abs(quantity.value)) > quantity.step * (0.5 + FLOAT_SLACK)
             )
+            if quantity.whole and quantity.scale == 1:
+                is_count = self.index.is_whole[view.ids] & (view.factors == 1)
+                rated[is_count & (np.abs(view.sizes - abs(quantity.value)) > self._slack)] = -np.inf
         best = np.argsort(-rated, kind="stable")[:most]
         return [
             Hit(int(view.ids[at]), float(view.factors[at]), float(rated[at]), float(view.costs[at]))
@@ -148,8 +169,16 @@ class Search:
 
 
 def _is_change(statement: Statement, own: Terms) -> bool:
-    """Tell "improved by 5%" from "improved to 85%"."""
+    """Tell "improved by 5%" from "improved to 85%", and a "Gain" row from an "Improved network" row."""
     before = statement.sentence.text[: (statement.partner or statement).extent[0]][-30:]
     if statement.quantity.signed and (statement.quantity.value > 0 or statement.quantity.unit):
+        return True
+    if place := statement.place:
+        labels = [*place.column_labels, *(label for label in place.row_labels if len(words(label)) <= 2)]
+        return any(
+            not CHANGE.isdisjoint(terms(label))
+            for label in (*labels, statement.sentence.text[statement.extent[1] :])
+        )
+    if re.search(r"\bby (?:about |up to |only |[~≈])?$", before):
         return True
     return not CHANGE.isdisjoint(own) and (before.endswith("up to ") or not _LEVEL.search(before))

@@ -7,7 +7,7 @@ from tieout.model.observation import ROWS, Observation, Record
 from tieout.text.cues import SPREAD
 from tieout.text.terms import term_set
 
-STORED = frozenset({"first", "last", "min", "max"})
+STORED = frozenset({"first", "last", "min", "max", "group min", "group max"})
 """These pick a value that a file holds; the rest compute one."""
 SPREADS = frozenset({"sample std", "population std", "standard error", "variance"})
 PERCENTILES = (5, 25, 75, 90, 95, 99)
@@ -54,7 +54,10 @@ class Summariser:
         if members[0].flag:
             yes = sum(values)
             return _as_observations([("mean", yes / len(values)), ("count", yes)], members, record)
-        return _as_observations(list(self._of_values(values)), members, record)
+        found = [
+            (f"group {name}" if name in STORED else name, value) for name, value in self._of_values(values)
+        ]
+        return _as_observations(found, members, record)
 
     def _of_values(self, values: list[float]) -> Iterator[tuple[str, float]]:
         count, mean = len(values), _mean(values)
@@ -111,24 +114,15 @@ def _percentile(ordered: list[float], share: int) -> float:
 def _as_observations(
     found: list[tuple[str, float]], members: tuple[Observation, ...], record: Record
 ) -> list[Observation]:
-    first = members[0]
+    first, mean = members[0], dict(found).get("mean")
     return [
         Observation(
-            float(value),
-            first.key,
-            record,
-            "",
-            "",
-            None if name == "count" else first.unit,
-            -1,
-            False,
-            None,
-            name,
-            members,
+            float(value), first.key, record, "", "", None if name == "count" else first.unit,
+            statistic=name, members=members, centre=mean if name in SPREADS else None,
         )
         for name, value in found
         if math.isfinite(value)
-    ]
+    ]  # fmt: skip
 
 
 def stored_point(observation: Observation) -> Observation | None:

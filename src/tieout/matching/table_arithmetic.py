@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from tieout.matching.formulas import Judgements, derived_from, exact_value, formulas_for, spelled
+from tieout.matching.formulas import SUM, Judgements, derived_from, exact_value, formulas_for, spelled
 from tieout.matching.search import Search
 from tieout.matching.table_templates import Templates, fold_templates, pair_templates
 from tieout.model.judgement import Doubt
@@ -93,9 +93,8 @@ def _templates(numbers: Floats, line: _Line) -> Iterator[Templates]:
     if not is_spread:
         if not _FOLD_CUES.isdisjoint(search.own):
             yield from fold_templates(numbers, line.column, others, False, _base_factor(quantity))
-        yield from pair_templates(
-            numbers, line.column, others, formulas_for(quantity), _base_factor(quantity)
-        )
+        formulas = [formula for formula in formulas_for(quantity) if formula is not SUM]
+        yield from pair_templates(numbers, line.column, others, formulas, _base_factor(quantity))
 
 
 def _derive_line(cells: _Cells, numbers: Floats, line: _Line, judgements: Judgements) -> None:

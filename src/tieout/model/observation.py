@@ -59,6 +59,8 @@ class Observation(Struct, frozen=True, eq=False, gc=False):
     statistic: str = ""
     """For a value that the matcher computed: how, from `members`."""
     members: tuple["Observation", ...] = ()
+    centre: float | None = None
+    """For a computed spread, the mean of the same values."""
     in_prose: bool = False
     """Read from a free text inside structured data, so its label is a guess."""
 

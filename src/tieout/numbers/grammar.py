@@ -66,7 +66,7 @@ _SCALE = re.compile(rf"[^\S\n]?(?P<word>{_any_of(SCALE_WORDS)}){_END}|(?P<letter
 _UNIT = re.compile(
     rf"(?P<gap>[^\S\n]?)(?:(?P<unit>{_any_of(UNITS)}){_END}|(?P<rate>[A-Za-z]{{1,12}}(?:/| per )s(?:ec(?:ond)?)?\b))"
 )
-_GLUED_BEFORE = re.compile(rf"(?:[{_LETTER}_@#^]|[{_LETTER}+]-|[{_LETTER}]\.)$")
+_GLUED_BEFORE = re.compile(rf"(?:[{_LETTER}_@#^]|[{_LETTER}+^]-|[{_LETTER}]\.)$")
 _GLUED_AFTER = re.compile(rf"[{_LETTER}_]")
 _PRODUCT_BEFORE = re.compile(r"(?<![A-Za-z])\d+x$")
 _SIGN_MAY_FOLLOW = frozenset(" \t\n([{=:,;|~≈<>≤≥/*\"'（：，、→\u00a0\u2009")

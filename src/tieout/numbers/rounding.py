@@ -26,7 +26,12 @@ def interval(quantity: Quantity, bound: Bound = Bound.EXACT, tolerance: float = 
     below, above = step * (0.5 + FLOAT_SLACK), step * (1 - FLOAT_SLACK)
     if size == 0:
         above = below
-    if bound is Bound.ABOUT:
+    if bound is Bound.EXACT and size >= 10 * roundness(quantity):
+        below, above = (
+            max(below, roundness(quantity) / 2),
+            max(above, roundness(quantity) / 2),
+        )  # 670 for 671.99
+    elif bound is Bound.ABOUT:
         reach = max(ABOUT_AT_LEAST * size, min(roundness(quantity) / 2, ABOUT_AT_MOST * size))
         below, above = max(below, reach), max(above, reach)
     elif bound is Bound.ABOVE:

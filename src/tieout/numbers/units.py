@@ -91,7 +91,7 @@ def unit_in_label(label: str) -> Unit | None:
         return UNITS[f"{size.symbol}/s"] if size else PER_SECOND
     if re.search(r"(?<![\d ])\s?%|^%", label) or "percentage" in words:
         return PERCENT
-    if not units and len(words) > 1 and words[-1] in ("m", "M", "millions"):
+    if not units and label.endswith(("_m", "_M", "_millions")):
         return Unit("M", Dimension.COUNT, (1e6,))
     return units[-1] if units else None
 

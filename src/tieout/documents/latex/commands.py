@@ -54,7 +54,7 @@ SYMBOLS = {
     "hour": "h", "milli": "m", "micro": "µ", "nano": "n", "kilo": "k", "mega": "M", "giga": "G", "tera": "T",
     "kibi": "Ki", "mebi": "Mi", "gibi": "Gi", "byte": "B", "per": "/", "hertz": "Hz", "watt": "W", "joule": "J",
     "celsius": "°C", "degreeCelsius": "°C", "decibel": "dB", "ms": "ms", "us": "µs", "ns": "ns", "max": "max",
-    "min": "min", "log": "log", "exp": "exp",
+    "min": "min", "log": "log", "exp": "exp", "bmod": " mod ", "mod": " mod ", "oplus": "+",
 }  # fmt: skip
 
 
