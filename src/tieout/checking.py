@@ -64,7 +64,7 @@ def check(
     )
     of_other_work = {result for result in results if is_of_other_work(result, matches.judgements[result])}
     judgements = matches.judgements | {
-        result: with_gaps(result, matches.judgements[result], collection.unreadable, has_evidence)
+        result: with_gaps(result, matches.judgements[result], collection.unreadable, bool(collection.sources))
         for result in results
     }
     breaches = [
@@ -84,7 +84,7 @@ def check(
             f"No evidence was named, so the data files under {', '.join(map(Path.as_posix, roots))} were used."
         )
     if not has_evidence:
-        notes.append("The evidence holds no numbers, so nothing could be checked.")
+        notes.append("The evidence holds no numbers, so nothing can pass.")
     elif any(judgements[result].passed for result in results):
         notes.append("The evidence was supplied: what it holds was checked, not how it was made.")
     is_complete = has_evidence and all(document.complete for document in read)

@@ -88,7 +88,7 @@ def _is_label(before: str, after: str, number: Written) -> bool:
         not before.strip()
         and quantity.value < 20
         and quantity.digits <= 3
-        and re.match(r"\.? [A-Z][a-z]{2}", after)
+        and re.match(r"\.\s+[^\Wa-z\d]|\s+[A-Z][a-z]{2}", after)
     ):
         return quantity.value >= 1 and quantity.step >= 0.1
     if (

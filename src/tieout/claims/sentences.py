@@ -26,7 +26,7 @@ def sentences(text: Text) -> list[tuple[int, int]]:
             and _is_wrapped(before, chars[match.end() :][:40])
         ):
             continue
-        if _ABBREVIATION.search(before[-10:]) and not re.search(r"\d ?[A-Za-z]{1,3}\.$", before):
+        if _ABBREVIATION.search(before[-10:]) and not re.search(r"\d ?(?:[A-Za-z]|min|sec)\.$", before):
             continue
         found.append((start, match.start()))
         start = match.end()

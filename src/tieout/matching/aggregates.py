@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, count
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -44,6 +44,7 @@ def aggregate(observations: Sequence[Observation], mentioned: Collection[str]) -
     in_lists = {point for points in series if points[0].record is points[1].record for point in points}
     summaries = [summary for summary in found if summary.statistic in _SUMMARIES_TO_AVERAGE]
     families = _families([o for o in (*usable, *summaries) if o not in in_lists and not o.totals])
+    numbers = count(-1, -1)
     groupings: dict[tuple[Record, ...], list[_Group]] = {}
     for family in sorted(families, key=lambda family: not _is_mentioned(terms(family[0].key), mentioned)):
         if len(family) < 2 or not _is_worth_averaging(family[0].key):
@@ -52,7 +53,7 @@ def aggregate(observations: Sequence[Observation], mentioned: Collection[str]) -
             return Aggregates(found, series, False)
         records = tuple(member.record for member in family)
         if records not in groupings:
-            groupings[records] = list(_groups(records, mentioned))
+            groupings[records] = list(_groups(records, mentioned, numbers))
         for record, places, out_of in groupings[records]:
             members = tuple(map(family.__getitem__, places))
             if len(members) > 1 or members[0].key == ROWS:
@@ -138,7 +139,9 @@ def _identities(records: tuple[Record, ...]) -> list[tuple[Facet, ...]]:
     return [kept[record] for record in records]
 
 
-def _groups(records: tuple[Record, ...], mentioned: Collection[str]) -> Iterator[_Group]:
+def _groups(
+    records: tuple[Record, ...], mentioned: Collection[str], numbers: Iterator[int]
+) -> Iterator[_Group]:
     """Yield the ways to group records: all together, by one or two axes, and by all axes but one."""
     by_axis: defaultdict[str, list[Facet | None]] = defaultdict(lambda: [None] * len(records))
     for at, record in enumerate(records):
@@ -165,15 +168,20 @@ def _groups(records: tuple[Record, ...], mentioned: Collection[str]) -> Iterator
         is_over_replicates = len(way) >= len(ranked) - 1 and len(ranked) <= 4
         if len(groups) > (10 if is_over_replicates else 1) * MOST_GROUPS:
             continue
+        grouping = next(numbers)
         outer = Counter(way[0]) if len(way) == 2 else None
         for code, places in groups.items():
             if (key := tuple(places)) not in seen and (len(places) > 1 or len(way) == 1):
                 seen.add(key)
-                yield _shared([records[at] for at in places]), key, outer[code[0]] if outer else len(records)
+                yield (
+                    _shared([records[at] for at in places], grouping),
+                    key,
+                    outer[code[0]] if outer else len(records),
+                )
 
 
-def _shared(records: list[Record]) -> Record:
+def _shared(records: list[Record], grouping: int) -> Record:
     first = records[0]
     shared = set(first.facets).intersection(*(record.facets for record in records))
     source = first.source if all(record.source == first.source for record in records) else ""
-    return Record(source, tuple(facet for facet in first.facets if facet in shared), first.origin)
+    return Record(source, tuple(facet for facet in first.facets if facet in shared), first.origin, grouping)

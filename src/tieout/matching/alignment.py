@@ -77,11 +77,7 @@ def align(searches: Sequence[Search]) -> dict[Statement, dict[str, float]]:
         beliefs = {
             search.statement: belief(index, hits)
             for search in searches
-            if (
-                hits := search.hits(
-                    search.scores(said[search.statement], expected[search.statement]), CANDIDATES
-                )
-            )
+            if (hits := search.hits(CANDIDATES, said[search.statement], expected[search.statement]))
         }
         before, expected = expected, _expectations(groups, beliefs)
         if all(before[statement].keys() == expected[statement].keys() for statement in said):

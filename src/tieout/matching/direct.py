@@ -14,8 +14,8 @@ from tieout.matching.chance import (
     is_coincidence,
     neighbourhood,
 )
+from tieout.matching.costs import GENERATED_COST
 from tieout.matching.facet_terms import MARK, facet_terms
-from tieout.matching.index import GENERATED_COST
 from tieout.matching.rivals import Rival, Weighing, find_rival, named_values, names_key
 from tieout.matching.search import Hit, Search
 from tieout.model.judgement import Doubt, Judgement
@@ -26,6 +26,7 @@ from tieout.text.terms import GENERIC, words
 
 CLOSE_SECOND = 0.3
 """A hit that scores within this of the best gets a hearing too."""
+SAME_UNIT_BONUS = 0.4
 NAMED_KEY = 0.45
 NAMED_KEY_BONUS = 0.75
 """Naming what was measured counts for more than naming a folder."""
@@ -45,7 +46,7 @@ def judge(
     """`expected` comes from the table, `nearby` and `taken` from the sentence's other numbers."""
     said = search.said()
     weighing = Weighing(said, expected, nearby, search.scores(said, expected, nearby), taken, taken_nearby)
-    hits = search.hits(weighing.scores, 4)
+    hits = search.hits(4, said, expected, nearby)
     failures = []
     for hit in hits:
         if hit.score >= hits[0].score - CLOSE_SECOND:
@@ -106,6 +107,8 @@ def _agreement(search: Search, hit: Hit, weighing: Weighing) -> Agreement:
     is_named = any(held.get(term, 0.0) >= NAMED_KEY for term in key)
     cost = index.costs[hit.at] - GENERATED_COST * index.is_generated[hit.at] + hit.cost
     fit = sum(weight for term, weight in held.items() if term[0] != MARK) + aligned + beside - cost
+    unit = index.observations[hit.at].unit
+    fit += SAME_UNIT_BONUS * (unit is not None and unit == search.statement.quantity.unit)
     return agreement_for(max(fit, 0) + NAMED_KEY_BONUS if is_named else fit)
 
 
@@ -113,7 +116,7 @@ def _is_chance(search: Search, hit: Hit, weighing: Weighing, agreement: Agreemen
     index, quantity = search.index, search.statement.quantity
     size, width = abs(quantity.value), search.width_for(index.values[hit.at] * hit.factor)
     view = search.view.between(*neighbourhood(size, width))
-    rated = search.rate(view, weighing.scores)
+    rated = search.rate(view, weighing.scores[view.ids])
     is_other = ((view.sizes < search.low) | (view.sizes > search.high)) & (rated > -GENERATED_COST / 2)
     is_other &= ~np.isin(view.sizes, np.abs(index.values[list(weighing.taken)] * hit.factor))
     others = competition(view.sizes[is_other], rated[is_other] - hit.score, width)

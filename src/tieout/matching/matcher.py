@@ -137,9 +137,7 @@ class _Matcher:
 
     def _judge_passage(self, passage: list[Statement]) -> None:
         reported = {REPORTED: REPORTED_BONUS}
-        hits = {
-            s: (search := self._searches[s]).hits(search.scores(search.said(), reported), 6) for s in passage
-        }
+        hits = {s: self._searches[s].hits(6, self._searches[s].said(), reported) for s in passage}
         beliefs = {s: belief(self._index, hits[s]) for s in passage if hits[s] and s.quantity.digits > 1}
         for at, statement in enumerate(passage):
             around = [

@@ -232,7 +232,11 @@ def derive(search: Search, siblings: Siblings, extra: Terms) -> Judgement | None
         & (pairs.named >= pairs.named[place] + RIVAL_LEAD)
         & np.isfinite(result.values)
     )
-    if is_better.any() and statement.against:
+    if (
+        is_better.any()
+        and statement.against
+        and index.key_ids[pairs.first[place]] == index.key_ids[pairs.second[place]]
+    ):
         rival = _judgement(index, pairs, result, int(np.argmax(np.where(is_better, pairs.scores, -np.inf))))
         reason = f"it would be {judgement.reason}; the comparison that the words name gives {rival.reason}"
         return Judgement(

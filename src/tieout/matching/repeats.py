@@ -118,7 +118,7 @@ def _dispute(
     supports: dict[Statement, Observation],
 ) -> Judgement | None:
     support, labels = supports[statement], _labels(statement)
-    stored = index.terms_of(index.place_of(support))
+    stored = index.terms_of(index.places[support])
     foreign = {
         term
         for term in labels
@@ -132,7 +132,7 @@ def _dispute(
         )
         if not is_alike or other.sentence is statement.sentence or _identity(rival) == _identity(support):
             continue
-        their_stored = index.terms_of(index.place_of(rival))
+        their_stored = index.terms_of(index.places[rival])
         gained = sum(min(labels[term], theirs[term]) for term in foreign if term in theirs)
         lost = sum(
             w for term, w in labels.items() if term not in (*foreign, *theirs) and term not in their_stored

@@ -37,7 +37,7 @@ class _Bar(NamedTuple):
 
 SIBLING_BAR = _Bar(0.8, 0.7)
 """For a rival with the match's key, or from its record."""
-CONTESTED_SIBLING_BAR = _Bar(0.4, 0.3)
+CONTESTED_SIBLING_BAR = _Bar(0.44, 0.3)
 """The same, when the document gives this value for something else as well: one of the two may be wrong."""
 STRANGER_BAR = _Bar(0.8, 1.8)
 CONTESTED_STRANGER_BAR = _Bar(0.55, 0.8)
@@ -79,7 +79,7 @@ def _contenders(search: Search, weighing: Weighing, reach: float, floor: float) 
         is_other &= ~index.holds([IS_SPREAD], ids)[0]
     places = places[is_other & ~index.is_prose[ids] & ~np.isin(ids, list(weighing.taken))]
     places = places[np.argsort(-rated[places], kind="stable")[:CONTENDERS]]
-    return View(*(column[places] for column in view)), rated[places]
+    return view.part(places), rated[places]
 
 
 class _Difference(NamedTuple):
@@ -156,7 +156,11 @@ def _is_aligned_better(search: Search, said: _Difference, aligned: _Difference) 
     is_decisive = (
         search.is_contested or aligned.net >= CLEAR_ALIGNED_LEAD or search.statement.quantity.digits < 4
     )
-    return bool(is_decisive and aligned.net >= max(ALIGNED_LEAD, aligned.lost) and said.net > -OWN_WORD)
+    return bool(
+        is_decisive
+        and aligned.net >= max(ALIGNED_LEAD, aligned.lost)
+        and (said.net >= 0 or said.heaviest_lost < OWN_WORD)
+    )
 
 
 def _clears_bar(search: Search, said: _Difference, is_sibling: bool) -> bool:

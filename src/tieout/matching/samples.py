@@ -1,7 +1,8 @@
 """The samples in the evidence, and which of them a subject could be comparing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,7 @@ from tieout.matching.facet_terms import facet_terms
 from tieout.matching.index import Index
 from tieout.matching.rivals import OWN_WORD
 from tieout.matching.search import Search
-from tieout.model.observation import Facet, Observation
+from tieout.model.observation import Facet, Observation, Record
 from tieout.model.statement import Statement
 from tieout.numbers.scanner import Floats
 from tieout.text.terms import GENERIC, term_set, terms
@@ -40,7 +41,7 @@ class Samples:
         }
         self.ids = np.array(list(means), np.intp)
         widest: Counter[str] = Counter()
-        self._arms: defaultdict[tuple[str, str, frozenset[str]], list[int]] = defaultdict(list)
+        self._arms: defaultdict[Hashable, list[int]] = defaultdict(list)
         for at, mean in means.items():
             widest[mean.key] = max(widest[mean.key], len(mean.members))
             self._arms[_kind(mean)].append(at)
@@ -54,7 +55,7 @@ class Samples:
 
     def fitting(self, search: Search) -> dict[int, float]:
         said = {term: weight for term, weight in search.said().items() if weight > 0 and term != "mean"}
-        scores = search.scores(said)[self.ids] + self._index.costs[self.ids] - self._costs
+        scores = search.fit(said, self.ids) - self._costs
         best = np.argsort(-scores, kind="stable")[:MOST_SAMPLES]
         return dict(zip(self.ids[best].tolist(), scores[best].tolist(), strict=True))
 
@@ -92,7 +93,10 @@ class Samples:
 
     def _differing(self, ids: tuple[int, ...]) -> frozenset[Facet]:
         facets = [frozenset(self._index.observations[at].record.facets) for at in ids]
-        return frozenset.union(*facets) - frozenset.intersection(*facets)
+        axes = set.intersection(*({facet.axis for facet in found} for found in facets))
+        return frozenset(
+            f for f in frozenset.union(*facets) - frozenset.intersection(*facets) if f.axis in axes
+        )
 
     def _familiarity(self, ids: tuple[int, ...]) -> float:
         differing = self._differing(ids)
@@ -114,9 +118,13 @@ class Samples:
                 yield level, [self._levels[at][level] for at in ids]
 
 
-def _kind(mean: Observation) -> tuple[str, str, frozenset[str]]:
-    """Arms differ along an axis. A sample and a part of it do not have the same axes."""
-    return mean.key, mean.members[0].statistic, frozenset(facet.axis for facet in mean.record.facets)
+def _kind(mean: Observation) -> Hashable:
+    """Arms are groups of one grouping, or lists in the same place of different records."""
+    return (
+        mean.key,
+        mean.members[0].statistic,
+        mean.record.grouping or frozenset(facet.axis for facet in mean.record.facets),
+    )
 
 
 def _at_each_level(mean: Observation) -> dict[str, Floats]:
@@ -128,17 +136,14 @@ def _at_each_level(mean: Observation) -> dict[str, Floats]:
     if axis:
         groups: defaultdict[tuple[Facet, ...], list[float]] = defaultdict(list)
         for member in mean.members:
-            groups[
-                tuple(
-                    [
-                        facet
-                        for facet in member.record.facets
-                        if facet.axis == axis or facet.axis == f"{axis} number"
-                    ]
-                )
-            ].append(member.value)
+            groups[_unit_of(member.record, axis)].append(member.value)
         if 2 < len(groups) < len(mean.members):
             levels[f" over the means per {axis}"] = np.array(
                 [sum(group) / len(group) for group in groups.values()]
             )
     return levels
+
+
+@lru_cache(maxsize=1 << 16)
+def _unit_of(record: Record, axis: str) -> tuple[Facet, ...]:
+    return tuple(facet for facet in record.facets if facet.axis in (axis, f"{axis} number"))

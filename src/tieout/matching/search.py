@@ -11,7 +11,7 @@ from tieout.matching.summaries import COMPUTED, PERCENTILES, SPREADS
 from tieout.model.quantity import Dimension
 from tieout.model.statement import Bound, Part, Statement, Terms
 from tieout.numbers.rounding import FLOAT_SLACK, interval, rounds_to
-from tieout.numbers.scanner import Floats
+from tieout.numbers.scanner import Floats, Ints
 from tieout.text.cues import CHANGE, SPREAD
 from tieout.text.terms import term_set, terms, words
 
@@ -104,14 +104,21 @@ class Search:
             said[IS_SPREAD] = -UNASKED_SPREAD_COST
         return said
 
-    def scores(self, said: Terms, *suggested: Terms) -> Floats:
-        context = self.index.fit({term: weight for term, weight in said.items() if 0 < weight < CONTEXT})
-        scores = context / (1 + context / CONTEXT_AT_MOST) - self.index.costs
-        for part in ({term: weight for term, weight in said.items() if not 0 < weight < CONTEXT}, *suggested):
-            for term, weight in part.items():
-                scores[self.index.posting(term)] += weight
-        for statistic in self._ruled_out():
-            scores[self.index.with_statistic(statistic)] = -np.inf
+    def fit(self, said: Terms, ids: Ints | None = None) -> Floats:
+        """Return how well the words fit each observation, or each of some."""
+        context = self.index.fit({term: weight for term, weight in said.items() if 0 < weight < CONTEXT}, ids)
+        named = self.index.fit(
+            {term: weight for term, weight in said.items() if not 0 < weight < CONTEXT}, ids
+        )
+        return named + context / (1 + context / CONTEXT_AT_MOST)
+
+    def scores(self, said: Terms, *suggested: Terms, ids: Ints | None = None) -> Floats:
+        """Return the fit less the cost, with minus infinity for what the statement cannot be."""
+        which = slice(None) if ids is None else ids
+        scores = self.fit(said, ids) - self.index.costs[which]
+        for part in filter(None, suggested):
+            scores += self.index.fit(part, ids)
+        scores[self.index.with_statistics(self._ruled_out())[which]] = -np.inf
         return scores
 
     def _ruled_out(self) -> set[str]:
@@ -130,9 +137,9 @@ class Search:
         return ruled_out
 
     def rate(self, view: View, scores: Floats) -> Floats:
-        """Score a view's entries, with minus infinity for those that cannot be meant."""
+        """Adjust the scores of a view's entries for how each reads as this number."""
         quantity, index = self.statement.quantity, self.index
-        rated: Floats = scores[view.ids] - view.costs
+        rated: Floats = scores - view.costs
         values = index.values[view.ids]
         rated[values * quantity.value < 0] -= OTHER_SIGN_COST if self.ignores_sign else np.inf
         if self.is_change and quantity.dimension is Dimension.PERCENT:
@@ -148,11 +155,13 @@ class Search:
             rated += np.where(is_its_own, OWN_SPREAD_BONUS, np.where(np.isnan(centres), 0.0, -np.inf))
         return rated
 
-    def hits(self, scores: Floats, most: int) -> list[Hit]:
+    def hits(self, most: int, said: Terms, *suggested: Terms) -> list[Hit]:
         """Return the best observations that have the value."""
         quantity = self.statement.quantity
         view = self.view.between(self.low, self.high)
-        rated = self.rate(view, scores)
+        if not len(view.ids):
+            return []
+        rated = self.rate(view, self.scores(said, *suggested, ids=view.ids))
         if self.statement.bound is Bound.EXACT:
             rated -= INEXACT_COST * (
                 np.abs(view.sizes - abs(quantity.value)) > quantity.step * (0.5 + FLOAT_SLACK)

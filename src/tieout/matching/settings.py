@@ -8,7 +8,7 @@ from tieout.text.terms import GENERIC
 
 def judge_setting(search: Search) -> Judgement:
     index, said = search.index, search.said()
-    for hit in search.hits(search.scores(said), 3):
+    for hit in search.hits(3, said):
         is_named = any(
             said.get(term, 0) >= 0.7 and term not in GENERIC and term[0] != "#"
             for term in index.key_terms_of(hit.at)

@@ -33,6 +33,8 @@ class Record(Struct, frozen=True, eq=False, gc=False):
     source: str
     facets: tuple[Facet, ...]
     origin: Origin = "supplied"
+    grouping: int = 0
+    """For a group that the matcher formed: a negative number, shared by the groups of one way to group."""
 
 
 class Totals(Struct, frozen=True):

@@ -35,7 +35,7 @@ _NOT_A_NUMBER = r"""
 _DOTTED = r"\d+(?:\.\d+){2,}"
 _THIN = "'’\u00a0\u2009\u202f"
 _MANTISSA = {
-    Notation.POINT: rf"""(?P<int>[1-9]\d{{0,2}}(?:[,{_THIN}]\d{{3}})+(?!\d)|\d+|(?=\.\d))
+    Notation.POINT: rf"""(?P<int>(?<![{{\[])(?<!\d,)[1-9]\d{{0,2}}(?:[,{_THIN}]\d{{3}})+(?!\d)|\d+|(?=\.\d))
         (?:(?:\.|(?<=(?<![\d\[(,.])0),(?=\d\d+(?!\d|[,.]\d)))(?P<fraction>\d+))?""",
     Notation.MIXED: rf"""(?P<int>[1-9]\d{{0,2}}(?:[,{_THIN}]\d{{3}})+(?!\d)|\d+)
         (?:(?:\.|,(?!\d+[,.]\d))(?P<fraction>\d+))?""",
