@@ -10,7 +10,14 @@ from tieout.text.terms import number_term, term_for, term_set, terms, words
 
 MARK = "="
 """Starts a term that no text has, and that only a table's alignment can come to expect."""
+LOOSE = "~"
+"""Starts a term that an observation has only loosely: as a cognate, or in a remark about it."""
 IS_SPREAD = "±"
+REMARK_WORDS = 2
+
+_REMARK_AXES = term_set(
+    "note description comment remark reason message error verdict hypothesis summary text detail"
+)
 
 _STATISTIC_WORDS = {
     "first": "first",
@@ -39,6 +46,8 @@ def facet_terms(facet: Facet) -> frozenset[str]:
     )
     if facet.kind is FacetKind.NAME:
         found = {*terms(facet.name), MARK + facet.name.lower()}
+        if facet.name.count(" ") >= REMARK_WORDS and not _REMARK_AXES.isdisjoint(words(facet.axis)):
+            return frozenset(term if term[0] == MARK else LOOSE + term for term in found)
         if len(facet.name) <= 3:
             found.update(word + facet.name.lower() for word in axis)
         if facet.name == "a":

@@ -8,13 +8,16 @@ import numpy as np
 
 from tieout.matching.aggregates import Aggregates
 from tieout.matching.costs import costs_of, points_of
+from tieout.matching.facet_terms import key_terms
 from tieout.matching.postings import Mask, Postings
 from tieout.matching.scales import Bare, readings
 from tieout.model.observation import Observation
 from tieout.model.quantity import Quantity, Unit
 from tieout.numbers.scanner import Floats, Ints
 from tieout.text.cues import CHANGE, RATIO
-from tieout.text.terms import terms
+from tieout.text.terms import term_set, terms
+
+_SPREAD_KEYS = term_set("std stderr variance")
 
 
 class View(NamedTuple):
@@ -48,6 +51,9 @@ class Index(Postings):
         self.is_prose = np.array([o.in_prose for o in observations], bool)
         self.is_generated = np.array([record.origin == "generated" for record in self.records], bool)[
             self.record_ids
+        ]
+        self.is_spread = np.array([not _SPREAD_KEYS.isdisjoint(key_terms(*key)) for key in self.keys], bool)[
+            self.key_ids
         ]
         points = points_of(aggregates.series, self.places)
         self.mid_series, self.hidden_density = points.mid_series, points.hidden_density

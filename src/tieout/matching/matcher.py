@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from tieout.matching import direct, pairs, repeats, sentence_arithmetic, table_arithmetic
+from tieout.matching import direct, ownership, pairs, repeats, sentence_arithmetic, table_arithmetic
 from tieout.matching.aggregates import aggregate
 from tieout.matching.alignment import align, belief, teach_labels, weighted
 from tieout.matching.facet_terms import IS_SPREAD, MARK
@@ -66,6 +66,14 @@ def _grouped(
     return groups
 
 
+def _is_same_amount(a: Statement, b: Statement) -> bool:
+    """Tell a repeat, and the two halves of "80 s (1.3 min)", from a second value."""
+    is_conversion = a.quantity.dimension is b.quantity.dimension and a.quantity.unit != b.quantity.unit
+    return a.quantity.value == b.quantity.value or (
+        is_conversion and a.sentence is b.sentence and abs(a.extent[0] - b.extent[0]) < 14
+    )
+
+
 class _Matcher:
     def __init__(
         self, index: Index, statements: Sequence[Statement], mentioned: set[str], tolerance: float
@@ -108,7 +116,7 @@ class _Matcher:
             self._judge_passage(passage)
         self._derive()
         repeats.accept_repeats(self._searches, self._results, self._judgements)
-        repeats.dispute_shared_values(self._index, self._results, self._judgements)
+        ownership.dispute_shared_values(self._index, self._results, self._judgements)
         return self._judgements
 
     def _judge(
@@ -160,7 +168,7 @@ class _Matcher:
                 {
                     hit.at
                     for other in group
-                    if other.quantity.value != statement.quantity.value
+                    if not _is_same_amount(other, statement)
                     for hit in hits[other]
                     if hit.score >= hits[other][0].score - direct.CLOSE_SECOND
                 }

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.matching.facet_terms import MARK, facet_terms, key_terms
+from tieout.matching.facet_terms import LOOSE, MARK, facet_terms, key_terms
 from tieout.model.observation import Facet, Observation, Record
 from tieout.model.statement import Terms
 from tieout.numbers.scanner import Floats, Ints
 
-SIMILAR_WORD = 0.6
+SIMILAR_WORD = 0.5
 RECORD_MARK = f"{MARK}record:"
 POSITION_MARK = f"{MARK}position:"
-_SIMILAR = "~"
 _MOST_POSITIONS = 64
 _COMMON = 20
 """A term that more than one in this many observations have is quicker to use as a mask."""
@@ -90,8 +89,8 @@ class Postings:
                 found = np.flatnonzero(self._positions == int(term.removeprefix(POSITION_MARK)))
             elif term.startswith(RECORD_MARK):
                 found = self._by_record.one(int(term.removeprefix(RECORD_MARK)))
-            elif term.startswith(_SIMILAR):
-                found = self._stored(self._similar(term[1:]))
+            elif term.startswith(LOOSE):
+                found = self._stored([term, *self._similar(term[1:])])
                 found = found[~self.holds([term[1:]], found)[0]]
             else:
                 found = self._stored([term])
@@ -132,8 +131,8 @@ class Postings:
         """Let these observations be found by the document's own words for them."""
         for term in taught:
             self._set(term, _union(self.posting(term), ids))
-            self._postings.pop(_SIMILAR + term, None)
-            self._masks.pop(_SIMILAR + term, None)
+            self._postings.pop(LOOSE + term, None)
+            self._masks.pop(LOOSE + term, None)
 
     def forget(self) -> None:
         """Drop what was taught: one document's names do not hold for the next."""
@@ -141,16 +140,14 @@ class Postings:
         self._masks.clear()
 
     def known(self, subject: Terms) -> dict[str, float]:
-        """Return the subject's terms that some observation has, or has something like."""
+        """Return the subject's terms that some observation has, or has loosely."""
         found = {term: weight for term, weight in subject.items() if len(self.posting(term))}
         for term, weight in subject.items():
-            if (
-                weight >= 0.4
-                and term[:4] in self._by_beginning
-                and term.isalpha()
-                and len(self.posting(_SIMILAR + term))
-            ):
-                found[_SIMILAR + term] = weight * SIMILAR_WORD
+            is_possible = (
+                term[:4] in self._by_beginning and term.isalpha()
+            ) or LOOSE + term in self._facets_with
+            if weight >= 0.4 and is_possible and len(self.posting(LOOSE + term)):
+                found[LOOSE + term] = weight * SIMILAR_WORD
         return found
 
     def fit(self, weights: Terms, ids: Ints | None = None) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tieout.matching.facet_terms import IS_SPREAD, MARK, facet_terms, key_terms
+from tieout.matching.facet_terms import IS_SPREAD, LOOSE, MARK, facet_terms, key_terms
 from tieout.matching.index import Index, View
 from tieout.matching.search import Hit, Search
 from tieout.model.observation import FacetKind
@@ -246,7 +246,7 @@ def _is_alternative(search: Search, at: int, other: int, said: Terms, is_sibling
     key = key_terms(observation.key, "", "")
     if gained <= index.key_terms_of(at) - key:
         return observation.record is match.record or match in observation.members
-    if any(term not in stored and term[0] != "~" for term in gained):
+    if any(term not in stored and term[0] != LOOSE for term in gained):
         return True  # by a name that a table taught
     if observation.key != match.key and not _is_covered(key - (shared if is_sibling else set()), said):
         return False

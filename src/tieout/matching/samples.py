@@ -40,12 +40,16 @@ class Samples:
             if o.statistic == "mean" and len(o.members) > 2 and not o.members[0].totals
         }
         self.ids = np.array(list(means), np.intp)
-        widest: Counter[str] = Counter()
+        widest: Counter[tuple[str, str]] = Counter()
         self._arms: defaultdict[Hashable, list[int]] = defaultdict(list)
         for at, mean in means.items():
-            widest[mean.key] = max(widest[mean.key], len(mean.members))
+            widest[mean.key, mean.record.source] = max(
+                widest[mean.key, mean.record.source], len(mean.members)
+            )
             self._arms[_kind(mean)].append(at)
-        halvings = np.log2([widest[mean.key] / len(mean.members) for mean in means.values()])
+        halvings = np.log2(
+            [widest[mean.key, mean.record.source] / len(mean.members) for mean in means.values()]
+        )
         self._costs = SUBGROUP_COST * np.clip(halvings - 1, 0, 3)
         self._mentions = Counter(
             t for s in statements for t, w in (*s.subject.items(), *s.against.items()) if w >= OWN_WORD

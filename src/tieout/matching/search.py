@@ -45,6 +45,7 @@ _LEVEL = re.compile(
     r"(?:\b(?:to|from|at|reach\w*|(?<!% )vs\.?)(?: (?:just|only|about|approximately))?|→|->) ?[~≈]?$"
 )
 _P_VALUE = re.compile(r"\b[pP] ?[=<≈≤>] ?$")
+_CHANGE_NOUN = re.compile(r" (?:relative )?(?:improvement|increase|reduction|decrease|gain)\b(?! rate)")
 _ENDS = term_set("final best")
 _RANGE_ENDS = {Part.LOW: term_set("min lower low"), Part.HIGH: term_set("max upper high")}
 
@@ -69,6 +70,11 @@ class Search:
         self.view = index.view(quantity)
         self.own = terms(statement.own_words)
         self.is_change = _is_change(statement, self.own)
+        before, after = (
+            statement.sentence.text[: statement.extent[0]],
+            statement.sentence.text[statement.extent[1] :],
+        )
+        self._is_plainly_change = before.endswith(" by ") or bool(_CHANGE_NOUN.match(after))
         self.ignores_sign = self.is_change or (
             quantity.value >= 0 and not CHANGE.isdisjoint(statement.subject) and quantity.unit is not None
         )
@@ -143,7 +149,14 @@ class Search:
         values = index.values[view.ids]
         rated[values * quantity.value < 0] -= OTHER_SIGN_COST if self.ignores_sign else np.inf
         if self.is_change and quantity.dimension is Dimension.PERCENT:
-            rated -= LEVEL_FOR_CHANGE_COST * index.is_fraction[view.ids]
+            rated[index.is_fraction[view.ids]] -= np.inf if self._is_plainly_change else LEVEL_FOR_CHANGE_COST
+        if self.statement.has_spread:
+            is_spread = index.is_spread[view.ids]
+            is_repeat = (
+                self.statement.partner is not None
+                and self.statement.partner.quantity.value == quantity.value != 0
+            )
+            rated[is_spread if self.statement.part is Part.VALUE else ~is_spread & is_repeat] = -np.inf
         if quantity.whole and quantity.unit is None and quantity.scale == 1:
             rated -= NOT_A_COUNT_COST * (~index.is_whole[view.ids] * 1.0 + (view.factors != 1))
         elif quantity.value and quantity.scale == 1:

@@ -136,7 +136,7 @@ def _applies(formula: Formula, search: Search, a: Statement, b: Statement) -> bo
         return is_fraction or not search.is_change
     if formula is SUM:
         return not _TOTAL.isdisjoint(search.own) and first.value < second.value
-    if formula.is_change and (a.kind == "setting" or is_fraction):
+    if formula.is_change and (a.kind == "setting" or is_fraction or not second.value):
         return False
     if (
         formula is DIFFERENCE

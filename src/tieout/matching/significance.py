@@ -64,7 +64,9 @@ def figure_claimed(search: Search) -> Figure | None:
         return Figure.LIMIT
     labels = (*place.column_labels, *place.row_labels) if (place := statement.place) else ()
     found = {term for term in search.own if len(term) > 1}
-    found.update(first[0] for label in labels if "=" not in label and 0 < len(first := words(label)) <= 2)
+    found.update(
+        first[0] for label in labels if not re.search(r"[=\d]", label) and 0 < len(first := words(label)) <= 2
+    )
     return next((figure for figure, cues in _CUES if not cues.isdisjoint(found)), None)
 
 
