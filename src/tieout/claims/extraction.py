@@ -62,7 +62,7 @@ def _texts(document: Document) -> Iterator[str]:
 class _Extractor:
     def __init__(self, document: Document) -> None:
         self.claims = Claims()
-        self._notation = notation_of(" ".join(_texts(document)))
+        self._notation = notation_of(" | ".join(_texts(document)))
         self._names = Names(_texts(document))
         self._citations = Citations(document)
         self._outline = Outline(document, self._names)
@@ -195,7 +195,12 @@ class _Extractor:
             quantity = figure.numbers[0].quantity
             is_setting = Part.SPREAD not in figure.parts and (
                 (laid_out.is_label and (quantity.whole or is_round(quantity) or laid_out.is_numeric))
-                or (context.in_setup and is_round(quantity) and METRICS.isdisjoint(words(heading)))
+                or (
+                    context.in_setup
+                    and is_round(quantity)
+                    and (quantity.whole or laid_out.is_alone)
+                    and METRICS.isdisjoint(words(heading))
+                )
                 or label_names_setting(row_label, quantity)
                 or setting_in_prose(figure, text.chars[: figure.start], "", False) is not None
             )

@@ -51,23 +51,31 @@ class Figure(NamedTuple):
         return self.numbers[-1].end
 
 
+def _claims_in(text: Text, notation: Notation) -> list[Written]:
+    found = []
+    label_end = 0
+    for number in find_numbers(text.chars, notation):
+        continues_label = number.quantity.unit is None and _DASH.fullmatch(
+            text.chars, label_end, number.start
+        )
+        if is_claim(text, number) and not (label_end and continues_label and number.quantity.whole):
+            found.append(number)
+        else:
+            label_end = number.end
+    return found
+
+
 def figures_in(text: Text, notation: Notation) -> list[Figure]:
-    chars = text.chars
-    numbers = [number for number in find_numbers(chars, notation) if is_claim(text, number)]
+    chars, numbers = text.chars, _claims_in(text, notation)
     figures = []
     at = 0
     while at < len(numbers):
         first = numbers[at]
-        parts = _compound(chars, first, numbers[at + 1]) if at + 1 < len(numbers) else None
-        if parts:
+        if parts := _compound(chars, first, numbers[at + 1]) if at + 1 < len(numbers) else None:
             members = _sharing_unit(first, numbers[at + 1], parts)
         else:
-            members = (first,)
-            parts = (
-                Part.SPREAD
-                if re.search(r"(?:±|\+/-)\s?$", chars[max(0, first.start - 4) : first.start])
-                else Part.VALUE,
-            )
+            is_spread = re.search(r"(?:±|\+/-)\s?$", chars[max(0, first.start - 4) : first.start])
+            members, parts = (first,), (Part.SPREAD if is_spread else Part.VALUE,)
         figures.append(Figure(members, parts, _bound(chars, first.start, members[-1].end)))
         at += len(members)
     return figures

@@ -27,6 +27,8 @@ class LaidOutCell(NamedTuple):
     label_texts: tuple[Text, ...]
     is_label: bool
     is_numeric: bool
+    is_alone: bool
+    """Its table has no other column of values."""
 
 
 def holds_figure(text: str, notation: Notation) -> bool:
@@ -112,6 +114,7 @@ def lay_out(table: Table, notation: Notation) -> Iterator[LaidOutCell]:
                     label_texts,
                     names_others,
                     numeric[at][column],
+                    sum(is_data) <= 1,
                 )
 
 

@@ -6,7 +6,7 @@ from tieout.model.document import Text
 from tieout.model.quantity import Dimension, Written
 from tieout.text.cues import CHANGE, METRICS, PARAMETERS, SPREAD
 from tieout.text.glossary import STOP_WORDS
-from tieout.text.terms import term_for, term_set
+from tieout.text.terms import plain_spaces, term_for, term_set
 
 LABELS = (
     r"fig(?:ure|ura)?s?|tab(?:le|la|ela|elle)?s?|sec(?:tion|ción)?s?|seção|chapters?|appendix|eq(?:uation|n)?s?|"
@@ -31,10 +31,10 @@ _IDENTIFIER = re.compile(
 _CITATION = re.compile(r"\[\^?[1-9]\d{0,2}(?:\s?[,;–-]\s?[1-9]\d{0,2})*\]")
 _NAME_THEN_SLASH = re.compile(r"[A-Za-z][-@]?\d+(?:/\d+)*/$|\+\+$")
 _COUNTED = re.compile(r"\s?(?!vs\b|is\b|was\b|has\b|as\b|uses\b|shows\b)[a-z]+s\b")
-_PRODUCT = re.compile(r"(?<![\w.])([A-Za-z][\w+.\-]*) $")
+_PRODUCT = re.compile(r"(?<![\w-])([A-Za-z][\w+.\-]*) $")
 _SOFTWARE = term_set(
     "python pytorch torch tensorflow cuda cudnn numpy scipy jax java jdk node rust go gcc clang ubuntu debian macos "
-    "windows linux claude gemini gpt llama sonnet opus haiku qwen mistral gemma apache transformers scikit-learn"
+    "windows linux claude gemini gpt llama sonnet opus haiku qwen mistral gemma apache transformers scikit-learn net"
 )
 _QUANTITY_NAMES = METRICS | CHANGE | SPREAD | term_set("mean median max min total best final count only top")
 _ALGEBRA_BEFORE = re.compile(r"mod $|[\w)|}′'][ ]?[-+*/·×^][ ]?$|[/√∑∏]$|\w\($")
@@ -46,6 +46,7 @@ _ALGEBRA_AFTER = re.compile(
 def is_claim(text: Text, number: Written) -> bool:
     quantity, chars = number.quantity, text.chars
     before, after = chars[max(0, number.start - 60) : number.start], chars[number.end : number.end + 30]
+    before, after = plain_spaces(before), plain_spaces(after)
     is_bare = quantity.unit is None and quantity.scale == 1 and not quantity.signed
     if re.search(r"[_^]\{[^{}]*$", before):
         return False
@@ -56,6 +57,8 @@ def is_claim(text: Text, number: Written) -> bool:
         and quantity.whole
         and (re.match(r"0\d", chars[number.start : number.end]) or _NAME_THEN_SLASH.search(before))
     ):
+        return False
+    if is_bare and quantity.whole and re.search(r"[A-Za-z]\($", before) and after.startswith(")"):
         return False
     if is_bare and quantity.whole and _in_citation(chars, number):
         return False
@@ -115,7 +118,10 @@ def _is_date(before: str, after: str, number: Written) -> bool:
     is_year_like = 1900 <= quantity.value <= 2099 and number.end - number.start == 4
     return (
         is_year_like
-        and (not _COUNTED.match(after) or bool(re.search(r"(?:\d{4}[-–]+|\b(?:in|since|until) )$", before)))
+        and (
+            not _COUNTED.match(after)
+            or bool(re.search(r"(?:\d{4}[-–]+|\b(?:in|since|until) |\w [A-Z]\w+ )$", before))
+        )
         and not re.search(r"[=≈]\s?$", before)
         and bool((before + after).strip())
     )
@@ -141,7 +147,11 @@ def _is_part_of_name(before: str, after: str, number: Written) -> bool:
     if quantity.unit and quantity.dimension is not Dimension.TIMES:
         return False
     term = term_for(name[1])
-    if term in _SOFTWARE and quantity.step >= 0.01 and quantity.value >= 1:
+    if (
+        (term in _SOFTWARE or name[1] in ("BY", "BY-SA", "BY-NC"))
+        and quantity.step >= 0.01
+        and quantity.value >= 1
+    ):
         return True
     is_proper = name[1][0].isupper() and name[1].lower() not in STOP_WORDS and term not in _QUANTITY_NAMES
     is_mid_sentence = bool(re.search(r"[^\s.:|] $|\($", before[: name.start()])) and not name[1].isupper()
@@ -154,7 +164,7 @@ def _is_part_of_name(before: str, after: str, number: Written) -> bool:
         and term not in PARAMETERS
         and not name[1].endswith(("ed", "ing"))
     ):
-        return quantity.value < 100 or bool(re.fullmatch(r"[RG]TX|ISO|RFC|IEEE|HTTP", name[1]))
+        return quantity.value < 100 or bool(re.fullmatch(r"[RG]TX|RX|ISO|RFC|IEEE|HTTP", name[1]))
     return is_proper and is_mid_sentence and is_small and not _COUNTED.match(after)
 
 

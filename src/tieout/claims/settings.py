@@ -8,8 +8,8 @@ from tieout.claims.figures import Figure
 from tieout.model.quantity import Dimension, Quantity
 from tieout.model.statement import Bound, Part
 from tieout.numbers.rounding import roundness
-from tieout.text.cues import CHANGE, METRICS, SPREAD, parameter_named
-from tieout.text.terms import term_for, term_set, words
+from tieout.text.cues import CHANGE, METRICS, PARAMETERS, SPREAD, parameter_named
+from tieout.text.terms import plain_spaces, term_for, term_set, words
 
 HYPERPARAMETERS = term_set(
     "lr batch wd dropout momentum seed temperature threshold warmup dimension hidden alpha beta betas gamma "
@@ -45,6 +45,10 @@ _ASSIGNMENT = re.compile(r"(?<![\w^])([^\W\d](?:\w*_\{?\w+)?)\}?\s?(?:=|∈\s?[{
 _NOUN_END = re.compile(r"\b(?:of|in|on|for|with|to|and|at|than|from|by|is|was)\b")
 _LABEL_END = re.compile(r"[^\W\d]\d?\W{0,4}(?:of|is|was|to|at|de)?\W{0,4}$")
 _CONDITIONAL = re.compile(r"\b(?:if|unless|until|must|should|requires?)\b[^,;.]*$", re.IGNORECASE)
+_POSITIONS = PARAMETERS - term_set("k n") | term_set("order size")
+_DATA = term_set(
+    "sample example image question prompt problem task query instance document sentence pair patient participant n"
+)
 _NEVER_MEASURED = term_set("lr wd dropout momentum seed batch epsilon eps")
 _ALWAYS_DESIGN = term_set(
     "seed fold gpu dataset model method baseline scenario benchmark run trial layer thread worker"
@@ -65,7 +69,7 @@ _CLAUSE_EDGE = re.compile(r"[,;.，；。、](?!\d)|\band\b|\bwith\b|\d[^\s]*\s(
 _SETUP = term_set(
     "setup configuration hyperparameter implementation method hardware environment settings architecture dataset "
     "protocol design procedure installation usage requirements preliminaries prerequisites reproduce reproducibility "
-    "future parameter details"
+    "future parameter"
 )
 _FINDINGS = term_set(
     "result analysis findings comparison performance conclusion abstract summary discussion ablation accuracy"
@@ -112,17 +116,27 @@ def label_names_setting(label: str, quantity: Quantity) -> bool:
     if found[-1] in _CHOSEN_IF_ROUND and quantity.unit is None and is_round(quantity):
         return (quantity.whole and _is_very_round(quantity)) or found[-1] == "weight"
     counted = term_set(
-        "epoch layer head seed run fold trial thread worker gpu shot bit k n context length chunk"
+        "epoch step layer head seed run fold trial thread worker gpu shot bit k n context chunk configuration"
     )
-    return found[-1] in counted and quantity.whole and is_round(quantity)
+    is_named_alone = len(found) == 1 or found[-1] not in term_set("step k n")
+    return (
+        found[-1] in counted
+        and is_named_alone
+        and quantity.whole
+        and is_round(quantity)
+        and quantity.unit is None
+    )
 
 
 def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) -> str | None:
     """Return None for a result; for a setting, the well-known parameter that it sets, or ""."""
     quantity = figure.numbers[0].quantity
+    before, after = plain_spaces(before), plain_spaces(after)
     if figure.parts == (Part.SPREAD,) and quantity.whole and not SPREAD.isdisjoint(words(after[:20])):
         return ""
-    if figure.parts[-1] in (Part.SPREAD, Part.DENOMINATOR) or (quantity.signed and quantity.unit):
+    if figure.parts[-1] is Part.DENOMINATOR:
+        return "" if _NEVER_MEASURED.intersection(words(before[-20:])[-1:]) else None
+    if figure.parts[-1] is Part.SPREAD or (quantity.signed and quantity.unit):
         return None
     if _is_criterion(figure, before, after) or _describes_equipment(quantity, before, after):
         return ""
@@ -143,11 +157,10 @@ def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) ->
         and (re.search(r"\d\s?[×x]\s?$", before) or re.match(r"\s?[×x]\s?\d", after))
     ):
         return ""
+    if quantity.whole and quantity.unit is None and _is_position_or_data_size(around, in_setup):
+        return ""
     if not is_chosen:
-        is_data_size = (
-            quantity.whole and in_setup and _DESIGN.intersection(around.noun[:2]) and not around.has_outcome
-        )
-        return "" if is_data_size and term_for("parameter") not in around.noun else None
+        return None
     if figure.bound in (Bound.ABOVE, Bound.BELOW) and _CONDITIONAL.search(before):
         return ""
     if re.match(r"-[^\W\d]", after) and quantity.unit is None:
@@ -161,9 +174,10 @@ def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) ->
         return counted
     if around.names_result or around.has_outcome or quantity.dimension in (Dimension.RATE, Dimension.TIMES):
         return None
-    if _CHOOSING.search(around.lead) or HYPERPARAMETERS.intersection(around.noun[:1]):
+    if _CHOOSING.search(around.lead) or HYPERPARAMETERS.intersection(around.noun[:2]):
         return _known(around.noun[:1])
     is_named = _CHOSEN_IF_ROUND.intersection((*around.prior[-1:], *around.noun[:1]))
+    in_setup = in_setup and not (quantity.unit and not quantity.whole)
     return "" if in_setup or (is_named and (is_count or term_for("probability") in is_named)) else None
 
 
@@ -203,6 +217,19 @@ def _is_assigned(name: str, is_chosen: bool, in_setup: bool) -> bool:
     return is_constant or (
         is_chosen and "_" in name and (METRICS | _OUTCOME | SPREAD).isdisjoint(words(name))
     )
+
+
+def _is_position_or_data_size(around: _Around, in_setup: bool) -> bool:
+    """Recognise "at step 3125" and "7,442 images", which need not be round to have been given."""
+    if around.has_outcome:
+        return False
+    if re.search(r"[^\W\ds] $", around.lead) and around.prior[-1:] and around.prior[-1] in _POSITIONS:
+        return True
+    label = around.prior[-1:] if re.search(r"[:=]\s?$", around.lead) else ()
+    nouns = (_DESIGN - term_set("parameter token") if in_setup else _DATA).intersection(
+        (*around.noun[:2], *label)
+    )
+    return bool(nouns) and not around.names_result and not re.search(r"\d of $", around.lead)
 
 
 def _counted(around: _Around, is_very_round: bool) -> str | None:

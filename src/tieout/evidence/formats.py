@@ -103,7 +103,7 @@ def _read_delimited(text: str, delimiter: str, file: Record) -> list[Observation
     if _is_data(header, body):
         header, body = [], rows[start:]
     notation = notation_of(
-        " ".join(cell for _, cells in body[:200] for cell in cells if len(cell) < 30 and is_numeric(cell))
+        " | ".join(cell for _, cells in body[:200] for cell in cells if len(cell) < 30 and is_numeric(cell))
     )
     if notation is Notation.MIXED:
         notation = Notation.POINT

@@ -15,6 +15,8 @@ class Notation(Enum):
     """1,234.5"""
     COMMA = auto()
     """1.234,5"""
+    SPACED = auto()
+    """1 234.5"""
     MIXED = auto()
     """Either mark may be the decimal one; a comma before exactly three digits groups thousands."""
 
@@ -37,6 +39,7 @@ _THIN = "'’\u00a0\u2009\u202f"
 _MANTISSA = {
     Notation.POINT: rf"""(?P<int>(?<![{{\[])(?<!\d,)[1-9]\d{{0,2}}(?:[,{_THIN}]\d{{3}})+(?!\d)|\d+|(?=\.\d))
         (?:(?:\.|(?<=(?<![\d\[(,.])0),(?=\d\d+(?!\d|[,.]\d)))(?P<fraction>\d+))?""",
+    Notation.SPACED: rf"""(?P<int>[1-9]\d{{0,2}}(?:[,\ {_THIN}]\d{{3}})+(?!\d)|\d+)(?:\.(?P<fraction>\d+))?""",
     Notation.MIXED: rf"""(?P<int>[1-9]\d{{0,2}}(?:[,{_THIN}]\d{{3}})+(?!\d)|\d+)
         (?:(?:\.|,(?!\d+[,.]\d))(?P<fraction>\d+))?""",
     Notation.COMMA: rf"""(?P<int>[1-9]\d{{0,2}}(?:[.\ {_THIN}]\d{{3}})+(?!\d)|\d+)
@@ -69,7 +72,6 @@ _UNIT = re.compile(
 _GLUED_BEFORE = re.compile(rf"(?:[{_LETTER}_@#^]|[{_LETTER}+^]-|[{_LETTER}]\.)$")
 _GLUED_AFTER = re.compile(rf"[{_LETTER}_]")
 _PRODUCT_BEFORE = re.compile(r"(?<![A-Za-z])\d+x$")
-_SIGN_MAY_FOLLOW = frozenset(" \t\n([{=:,;|~≈<>≤≥/*\"'（：，、→\u00a0\u2009")
 _CURRENCIES = frozenset("$€£¥")
 _MOST_DIGITS = 40
 
@@ -127,10 +129,11 @@ def _read(text: str, match: re.Match[str], previous_end: int) -> Written | None:
 def _has_sign(text: str, start: int, previous_end: int) -> bool:
     if start == 0 or text[start - 1] not in "+-–" or start - 1 == previous_end:
         return False
-    if text[max(0, start - 3) : start] == "+/-":
-        return False
     before = text[start - 2] if start > 1 else " "
-    return before in _SIGN_MAY_FOLLOW or before >= "\u2e80" or (before in "–—" and start - 2 == previous_end)
+    if before in "-–—":
+        return before != "-" and start - 2 == previous_end  # the second end of -0.3–-0.1
+    is_plus_minus = text[max(0, start - 3) : start] == "+/-" or before == "+"
+    return not is_plus_minus and before not in ")]}%" and (not before.isalnum() or before >= "\u2e80")
 
 
 def _suffix(text: str, end: int) -> tuple[float, Unit | None, int]:
@@ -162,4 +165,7 @@ def notation_of(text: str) -> Notation:
     points = len(re.findall(r"(?<![\w.,])(?:\d+\.(?:\d{1,2}|\d{4,})|0\.\d{3})(?!\d|[.,]\d)", text))
     if commas > points:
         return Notation.COMMA
-    return Notation.MIXED if commas >= max(3, points / 5) else Notation.POINT
+    if commas >= max(3, points / 5):
+        return Notation.MIXED
+    spaced = len(re.findall(r"(?<![\w.,])(?<!\d )[1-9]\d?\d? \d{3}(?![\w]| \d\d?\b)", text))
+    return Notation.SPACED if spaced >= max(3, len(re.findall(r"\d,\d{3}\b", text))) else Notation.POINT

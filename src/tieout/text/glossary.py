@@ -79,6 +79,7 @@ SYNONYMS = {
     "class": "clase clases classe 类别 クラス 클래스",
     "run": "corrida* ejecucion* execucao execucoes запуск*",
     "thread": "hilos поток* 线程 スレッド 스레드",
+    "connection": "conexiones conexoes соединен* 连接 接続",
     "request": "req reqs запрос* 请求 リクエスト 요청",
     "model": "modelo modelos modele modell модел* 模型 モデル 모델",
     "weight": "peso pesos 权重 重み 가중치",

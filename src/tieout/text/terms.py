@@ -159,3 +159,7 @@ def blend(*weighted: tuple[Mapping[str, float], float]) -> dict[str, float]:
             if weight * scale > merged.get(term, 0.0):
                 merged[term] = weight * scale
     return merged
+
+
+def plain_spaces(text: str) -> str:
+    return text if text.isascii() else re.sub(r"[^\S\n]", " ", text)
