@@ -92,8 +92,8 @@ def _compound(chars: str, first: Written, second: Written) -> tuple[Part, ...] |
         ].rstrip().endswith("/")
         return None if is_a_longer_list else (Part.NUMERATOR, Part.DENOMINATOR)
     before = chars[max(0, first.start - 12) : first.start]
-    in_brackets = before.rstrip().endswith(("[", "(")) and re.fullmatch(r"[,;] ?", between)
-    in_brackets = in_brackets and chars[second.end :].lstrip()[:1] in ("]", ")") and a.step == b.step
+    is_listed = before.rstrip().endswith(("[", "(")) and re.fullmatch(r"[,;] ?", between)
+    in_brackets = is_listed and chars[second.end :].lstrip()[:1] in ("]", ")") and a.step == b.step
     is_between = before.endswith("between ") and between == " and "
     if (_DASH.fullmatch(between) or in_brackets or is_between) and (a.value <= b.value or between == "–"):
         return Part.LOW, Part.HIGH
@@ -128,3 +128,10 @@ def _bound(chars: str, start: int, end: int) -> Bound:
         if pattern.search(before):
             return bound
     return next((bound for bound, pattern in _BOUND_AFTER if pattern.match(after)), Bound.EXACT)
+
+
+def without_figures(chars: str, figures: list[Figure], offset: int = 0) -> str:
+    """Cut the figures out of a stretch of text that begins at `offset`."""
+    for figure in reversed(figures):
+        chars = f"{chars[: figure.start - offset]} ; {chars[figure.end - offset :]}"
+    return chars

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tieout.claims.settings import is_round, label_names_setting
+from tieout.claims.chosen import is_round, label_names_setting
 from tieout.model.document import Cell, Table, Text
 from tieout.numbers.grammar import Notation, find_numbers
 from tieout.text.cues import METRICS

@@ -30,6 +30,7 @@ _IDENTIFIER = re.compile(
 )
 _CITATION = re.compile(r"\[\^?[1-9]\d{0,2}(?:\s?[,;–-]\s?[1-9]\d{0,2})*\]")
 _NAME_THEN_SLASH = re.compile(r"[A-Za-z][-@]?\d+(?:/\d+)*/$|\+\+$")
+_ITEM_FOLLOWS = re.compile(r"[\n:;,.] ?\(?$|\b(?:and|or|includes?|are|namely) \($")
 _COUNTED = re.compile(r"\s?(?!vs\b|is\b|was\b|has\b|as\b|uses\b|shows\b)[a-z]+s\b")
 _PRODUCT = re.compile(r"(?<![\w-])([A-Za-z][\w+.\-]*) $")
 _SOFTWARE = term_set(
@@ -77,15 +78,8 @@ def is_claim(text: Text, number: Written) -> bool:
 def _is_label(before: str, after: str, number: Written) -> bool:
     quantity = number.quantity
     if quantity.whole and quantity.value < 100:
-        opens_item = not before.strip("(（ \n") or re.search(r"[\n:;,.] ?\(?$|\b(?:and|or) \($", before)
-        if (
-            before.endswith("(")
-            and re.match(r"\) [a-z]", after)
-            and quantity.value < 3
-            and not before.endswith(") (")
-        ):
-            opens_item = opens_item or bool(re.search(r"(?:include|includes|are|by|of|namely) \($", before))
-        if opens_item and re.match(r"\)" if before.endswith("(") else r"[.)、] ?[^\W\d]", after):
+        opens_item = not before.strip("(（ \n") or bool(_ITEM_FOLLOWS.search(before))
+        if opens_item and re.match(r"[)）]" if before.endswith(("(", "（")) else r"[.)、）] ?[^\W\d]", after):
             return before.endswith("(") or "(" not in before
     if (
         not before.strip()

@@ -5,9 +5,9 @@ from itertools import count
 
 from msgspec import Struct
 
+from tieout.claims.chosen import describes_setup
 from tieout.claims.names import Names
 from tieout.claims.sentences import sentences
-from tieout.claims.settings import describes_setup
 from tieout.claims.subjects import split_comparison
 from tieout.model.document import Block, BlockKind, Document, Table
 from tieout.model.statement import Terms

@@ -23,7 +23,9 @@ def sentences(text: Text) -> list[tuple[int, int]]:
         if (
             match[0] == "\n"
             and not before.endswith(tuple(".!?"))
-            and _is_wrapped(before, chars[match.end() :][:40])
+            and _is_wrapped(
+                chars[max(0, match.start() - 100) : match.start()], chars[match.end() : match.end() + 40]
+            )
         ):
             continue
         if _ABBREVIATION.search(before[-10:]) and not re.search(r"\d ?(?:[A-Za-z]|min|sec)\.$", before):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.claims.names import Names
@@ -102,7 +103,7 @@ def _clauses(masked: str, figures: Sequence[tuple[int, int]]) -> list[_Clause]:
         (match.start(), match.end(), match[0], bool(match["comparing"]))
         for match in _BOUNDARY.finditer(masked)
     ]
-    for (_, end), (start, _) in zip(figures, figures[1:], strict=False):
+    for (_, end), (start, _) in pairwise(figures):
         if not any(end <= cut[0] < start for cut in cuts):
             cuts.append((at := _cut_between(masked, end, start), at, "", False))
     clauses = []

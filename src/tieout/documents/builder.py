@@ -11,7 +11,6 @@ class TextBuilder:
         self.math: list[tuple[int, int]] = []
         self.code: list[tuple[int, int]] = []
         self.citations: list[tuple[int, str]] = []
-        self.bold = False
 
     def add(self, chars: str, span: Span, macro: str = "", used_at: Span | None = None) -> None:
         if not chars or (chars == " " and (not self._parts or self._parts[-1].endswith(" "))):
@@ -30,7 +29,6 @@ class TextBuilder:
         self.math += [(start + shift, end + shift) for start, end in text.math]
         self.code += [(start + shift, end + shift) for start, end in text.code]
         self.citations += [(at + shift, key) for at, key in text.citations]
-        self.bold |= text.bold
         if text.chars:
             self._parts.append(text.chars)
             self.length += len(text.chars)
@@ -42,7 +40,6 @@ class TextBuilder:
             tuple(self.math),
             tuple(self.code),
             tuple(self.citations),
-            self.bold,
         )
 
 

@@ -73,8 +73,6 @@ class HtmlReader(HTMLParser):
             self._cell_spans = _extent(attributes.get("colspan")), _extent(attributes.get("rowspan"))
         elif tag == "img":
             self.images.append(attributes.get("src") or "image")
-        elif tag in ("b", "strong"):
-            self._text.bold = True
         elif tag == "sup":
             self._text.add("^", self._span(0))
         elif tag in _HIDDEN_TAGS:

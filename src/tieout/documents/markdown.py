@@ -130,8 +130,6 @@ class _Reader:
         elif tag in ("TableHead", "TableRow") and self._rows is not None:
             self._note_surplus_cells(span)
             self._rows.append([])
-        elif tag == "Strong":
-            self._text.bold = True
         elif tag == "FootnoteDefinition":
             self._footnotes.add(details)
         elif tag == "Image":
@@ -223,8 +221,6 @@ class _Reader:
             self._text.add("\n", span)
         elif tag.lower() == "<sup>":
             self._text.add("^", span)
-        elif tag.lower() in ("<b>", "<strong>"):
-            self._text.bold = True
 
 
 def _unpack(event: Any) -> tuple[str, Any]:

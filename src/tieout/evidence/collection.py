@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-import webencodings
 
 from tieout.evidence.drafts import Drafts
 from tieout.evidence.files import EvidenceFile, Unread, find_files, path_facets
@@ -20,7 +19,7 @@ from tieout.model.document import Source
 from tieout.model.observation import Observation, Record
 from tieout.model.report import Skipped
 from tieout.numbers.scanner import Watchlist
-from tieout.text.decoding import decode
+from tieout.text.decoding import as_utf8, decode
 
 Progress = Callable[[int, int], None]
 Intervals = Sequence[tuple[float, float]]
@@ -146,9 +145,8 @@ class _Collector:
     ) -> tuple[list[Observation], str]:
         # Freeing one large array makes the allocator keep its pages, which halves the time of a scan.
         np.empty(16 << 20, np.uint8)
-        texts, _ = webencodings.iter_decode(iter(lambda: stream.read(_BLOCK), b""), webencodings.UTF8)
         thinner = Thinner(self._stated)
-        self._scan((text.encode() for text in texts), thinner)
+        self._scan(as_utf8(iter(lambda: stream.read(_BLOCK), b"")), thinner)
         lines = thinner.lines()
         suffix = file.path.suffix.lower()
         delimiter = delimiter_of(head, declared=suffix in (".csv", ".tsv"))

@@ -22,7 +22,7 @@ _NOT_PARAMETERS = METRICS | term_set("mean median std total best max min final p
 def name_facets(axis: str, name: str) -> tuple[Facet, ...]:
     """Return the facets packed into a name: `small_seed2` is a model and a seed."""
     match = _REPLICATE.search(name)
-    if not match or not (rest := (name[: match.start()] + name[match.end() :]).strip("_-. ")):
+    if not match or not (rest := (name[: match.start()] + name[match.end() :]).strip("_-., ")):
         return (Facet(axis, name),)
     if match[2]:
         return Facet(axis, rest), Facet(match[1].lower(), match[2], FacetKind.PARAMETER)

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -99,7 +100,7 @@ def _walk(path: Path, above: frozenset[tuple[int, int]]) -> Iterator[EvidenceFil
 def path_facets(paths: Sequence[Path]) -> list[tuple[Facet, ...]]:
     """Return what each path says, less the folders that all of them share."""
     folders = [Path(os.path.abspath(path)).parent.parts for path in paths]  # noqa: PTH100 (links keep their names)
-    shared = len(os.path.commonprefix(folders))
+    shared = len([*takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))])
     return [
         tuple(
             facet

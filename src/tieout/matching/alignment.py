@@ -10,7 +10,7 @@ from tieout.matching.chance import SHARPNESS
 from tieout.matching.facet_terms import IS_SPREAD, MARK
 from tieout.matching.index import Index
 from tieout.matching.search import Hit, Search
-from tieout.model.statement import Statement
+from tieout.model.statement import Statement, Terms
 from tieout.text.terms import terms
 
 ROUNDS = 3
@@ -25,14 +25,16 @@ TABLE_WEIGHT = 0.6
 WORD_SHARE = 0.3
 """A word of a facet counts this much beside the facet as a whole."""
 
+_Group = tuple[Hashable, ...]
+"""Its first item says whether it runs along rows or columns."""
 Belief = dict[str, float]
 """For each term, how likely the cell's observation is to have it."""
 
 
-def _groups_of(statement: Statement) -> list[Hashable]:
+def _groups_of(statement: Statement) -> list[_Group]:
     place = statement.place
     assert place is not None
-    groups: list[Hashable] = [("row", place.row), ("column", place.column)]
+    groups: list[_Group] = [("row", place.row), ("column", place.column)]
     if len(place.row_labels) > 1:
         groups += [("row", label) for label in place.row_labels]
     if len(place.column_labels) > 1:
@@ -63,6 +65,14 @@ def weighted(lifts: dict[str, float], total: float) -> dict[str, float]:
     return {term: share * scale for term, share in shares.items()}
 
 
+def added(*weights: Terms) -> dict[str, float]:
+    total: dict[str, float] = {}
+    for part in weights:
+        for term, weight in part.items():
+            total[term] = total.get(term, 0.0) + weight
+    return total
+
+
 def _confidence(mates: int) -> float:
     return 1 - 0.6**mates if mates > 1 else 0.25
 
@@ -86,10 +96,10 @@ def align(searches: Sequence[Search]) -> dict[Statement, dict[str, float]]:
 
 
 def _expectations(
-    groups: dict[Statement, list[Hashable]], beliefs: dict[Statement, Belief]
+    groups: dict[Statement, list[_Group]], beliefs: dict[Statement, Belief]
 ) -> dict[Statement, dict[str, float]]:
     whole = ("table",)
-    sums: defaultdict[Hashable, Counter[str]] = defaultdict(Counter)
+    sums: defaultdict[_Group, Counter[str]] = defaultdict(Counter)
     sizes: Counter[Hashable] = Counter()
     for statement, found in beliefs.items():
         for group in (*groups[statement], whole):
@@ -101,7 +111,7 @@ def _expectations(
         ]
         for group in sums
     }
-    expected = {}
+    expected: dict[Statement, dict[str, float]] = {}
     for statement, own_groups in groups.items():
         own, counted = beliefs.get(statement, {}), statement in beliefs
         sides: defaultdict[Hashable, dict[str, float]] = defaultdict(dict)
@@ -114,13 +124,10 @@ def _expectations(
                 if share >= LEAST_SHARE and lift >= LEAST_LIFT and (outside or group is whole):
                     lifts[term] = lift
             weight = (TABLE_WEIGHT if group is whole else GROUP_WEIGHT) * _confidence(mates)
-            side = sides[group[0]]  # type: ignore[index]
+            side = sides[group[0]]
             for term, share in weighted(lifts, weight).items():
                 side[term] = max(share, side.get(term, 0.0))
-        merged: Counter[str] = Counter()
-        for side in sides.values():
-            merged.update(side)
-        expected[statement] = dict(merged)
+        expected[statement] = added(*sides.values())
     return expected
 
 

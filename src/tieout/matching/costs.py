@@ -1,5 +1,6 @@
 """What an observation gives up for being an unlikely thing to report, against a matching word's 1."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,20 +8,23 @@ import numpy as np
 
 from tieout.matching.postings import Mask, Postings
 from tieout.matching.summaries import length_of
-from tieout.model.observation import Observation
+from tieout.model.observation import FacetKind, Observation
 from tieout.numbers.scanner import Floats
+from tieout.text.cues import REPLICATES
 from tieout.text.terms import words
 
 SHORT_SERIES = 8
 """Up to this length a list is more often seeds or classes than a curve."""
-SHORT_SERIES_COST = 0.15
+SHORT_SERIES_COST = 0.25
+REPLICATE_COST = 0.3
+"""Where there are several seeds, a report gives their mean unless it names one."""
 MID_SERIES_COST = 0.6
 NOTABLE_POINT_COST = 0.3
 """For a point logged beside another series' best, such as the accuracy at the lowest loss."""
 STATISTIC_COSTS = {
     "": 0.0,
     "last": 0.05,
-    "mean": 0.25,
+    "mean": 0.2,
     "max": 0.3,
     "min": 0.3,
     "first": 0.35,
@@ -88,5 +92,24 @@ def costs_of(postings: Postings, points: Points, is_prose: Mask, is_generated: M
     crowding = CROWD_COST * np.log(
         np.maximum(sizes[crowd] / np.where(is_computed, SMALL_COMPUTED_CROWD, SMALL_CROWD), 1)
     )
-    costs: Floats = np.array(key_costs)[postings.key_ids] + np.maximum(points.costs, crowding)
-    return costs + PROSE_COST * is_prose + GENERATED_COST * is_generated
+    one_of_several = np.maximum(points.costs, np.maximum(crowding, REPLICATE_COST * _is_replicate(postings)))
+    costs: Floats = (
+        np.array(key_costs)[postings.key_ids]
+        + one_of_several
+        + PROSE_COST * is_prose
+        + GENERATED_COST * is_generated
+    )
+    return costs
+
+
+def _is_replicate(postings: Postings) -> Mask:
+    facets = {facet for record in postings.records for facet in record.facets}
+    seeds = {
+        f for f in facets if f.kind is FacetKind.PARAMETER and not REPLICATES.isdisjoint(words(f.axis)[-1:])
+    }
+    values = Counter(facet.axis for facet in seeds)
+    seeds = {facet for facet in seeds if values[facet.axis] > 1}
+    found: Mask = np.array([not seeds.isdisjoint(record.facets) for record in postings.records], bool)[
+        postings.record_ids
+    ]
+    return found

@@ -1,6 +1,5 @@
 """Judges a statement against single observations: value, then rival, then chance, then origin."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -16,16 +15,18 @@ from tieout.matching.chance import (
 )
 from tieout.matching.costs import GENERATED_COST
 from tieout.matching.facet_terms import MARK, facet_terms
-from tieout.matching.rivals import Rival, Weighing, find_rival, named_values, names_key
-from tieout.matching.search import Hit, Search
+from tieout.matching.nearest import named_values
+from tieout.matching.neighbours import Neighbours
+from tieout.matching.rivals import find_rival
+from tieout.matching.search import CLOSE_SECOND, Hit, Search
+from tieout.matching.weighing import Rival, Weighing
+from tieout.matching.wording import names_key
 from tieout.model.judgement import Doubt, Judgement
 from tieout.model.observation import FacetKind
 from tieout.model.statement import Bound, Terms
 from tieout.text.cues import metric_groups
 from tieout.text.terms import GENERIC, words
 
-CLOSE_SECOND = 0.3
-"""A hit that scores within this of the best gets a hearing too."""
 SAME_UNIT_BONUS = 0.4
 NAMED_KEY = 0.45
 NAMED_KEY_BONUS = 0.75
@@ -40,12 +41,11 @@ class Outcome(NamedTuple):
     """The failure rests on the rest of the table."""
 
 
-def judge(
-    search: Search, expected: Terms, nearby: Terms, taken: Collection[int], taken_nearby: Collection[int]
-) -> Outcome:
-    """`expected` comes from the table, `nearby` and `taken` from the sentence's other numbers."""
-    said = search.said()
-    weighing = Weighing(said, expected, nearby, search.scores(said, expected, nearby), taken, taken_nearby)
+def judge(search: Search, expected: Terms, neighbours: Neighbours) -> Outcome:
+    """`expected` holds what the rest of its table leads one to expect."""
+    said, nearby = search.said(), neighbours.suggested
+    scores = search.scores(said, expected, nearby)
+    weighing = Weighing(said, expected, nearby, scores, neighbours.taken, neighbours.taken_nearby)
     hits = search.hits(4, said, expected, nearby)
     failures = []
     for hit in hits:

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from tieout.matching.rivals import Rival
 from tieout.matching.search import Hit, Search
 from tieout.matching.summaries import length_of, stored_point
+from tieout.matching.weighing import Rival
 from tieout.model.judgement import Doubt, Judgement
-from tieout.model.observation import ROWS, FacetKind, Observation
+from tieout.model.observation import PRIME, ROWS, FacetKind, Observation
 from tieout.numbers.rounding import shown
 
 
@@ -14,35 +14,48 @@ def located(observation: Observation) -> tuple[str, str, str]:
     """Return the source, locator and quote of a stored or a computed observation."""
     if point := stored_point(observation):
         return point.record.source, point.locator, point.quote
-    members = observation.members
-    first, last = located(members[0]), located(members[-1])
-    what = "records" if observation.key == ROWS else f"{members[0].statistic} values".strip()
-    if observation.key != ROWS:
-        what += f" of {observation.key}" if observation.key else ""
-    group = [
-        facet.name if facet.kind is FacetKind.NAME else f"{facet.axis} {facet.name}"
-        for facet in observation.record.facets
-        if facet.kind is not FacetKind.INDEX and not facet.axis.startswith(("file", "folder"))
-    ]
-    quote = f"{observation.statistic} of {length_of(members)} {what}"
-    quote += f" ({', '.join(group[-3:])})" if group else ""
+    first, last = located(observation.members[0]), located(observation.members[-1])
     end = last[1] if last[0] == first[0] else f"{last[0]} {last[1]}"
-    return first[0], f"{first[1]} to {end}", f"{quote} = {shown(observation.value)}"
+    return first[0], f"{first[1]} to {end}", f"{_computation(observation)} = {shown(observation.value)}"
+
+
+def _computation(observation: Observation) -> str:
+    members, facets = observation.members, observation.record.facets
+    what = (
+        "records"
+        if observation.key == ROWS
+        else f"{members[0].statistic} {observation.key.rstrip(PRIME)} values"
+    )
+    names = [facet.name for facet in facets if facet.kind is FacetKind.NAME and len(facet.name) <= 40]
+    numbers = [
+        f"{facet.axis} {facet.name}"
+        for facet in facets
+        if facet.kind in (FacetKind.PARAMETER, FacetKind.STEP)
+    ]
+    group = [*dict.fromkeys(names)][-3:] + (numbers if len(numbers) <= 1 else [])
+    return " ".join(f"{observation.statistic} of {length_of(members)} {what}".split()) + (
+        f" ({', '.join(group)})" if group else ""
+    )
 
 
 def named(observation: Observation) -> str:
-    source, locator, quote = located(observation)
+    source, locator, _ = located(observation)
     if point := stored_point(observation):
-        label = f" ({point.key.rstrip(chr(39))})" if point.key and point.key not in locator else ""
+        label = (
+            f" ({point.key.rstrip(PRIME)})" if point.key.rstrip(PRIME) and point.key not in locator else ""
+        )
         end = (
-            f", the {observation.statistic} of {length_of(observation.members)}"
+            f", the {observation.statistic} of {length_of(observation.members)},"
             if observation.statistic
             else ""
         )
         return f"{source} {locator}{label}{end}"
-    return f"the {quote.rpartition(' = ')[0]} in {source}" + (
-        "" if observation.record.source else " and other files"
+    others = (
+        len({located(member)[0] for member in observation.members}) - 1
+        if not observation.record.source
+        else 0
     )
+    return f"the {_computation(observation)} in {source}" + (f" and {others} more" if others else "")
 
 
 def _value(observation: Observation, factor: float) -> str:
@@ -78,7 +91,7 @@ def generated(search: Search, hit: Hit) -> Judgement:
 
 def doubted(search: Search, hit: Hit, doubt: Doubt, why: str) -> Judgement:
     observation = search.index.observations[hit.at]
-    reason = f"the value occurs as {named(observation)}, {why}"
+    reason = f"the value occurs as {named(observation).rstrip(',')}, {why}"
     return Judgement(
         verdict="unsupported", reason=reason, support=observation, factor=hit.factor, doubt=doubt
     )
@@ -92,7 +105,7 @@ def outranked(search: Search, hit: Hit, rival: Rival, is_real: bool) -> Judgemen
     fits = "for this subject" if rival.is_clear else "and fits the subject better"
     return Judgement(
         verdict="misattributed" if rival.is_clear else "unsupported",
-        reason=f"the value is {named(observation)}; {named(other)} has {_value(other, rival.factor)} {fits}",
+        reason=f"the value is {named(observation).rstrip(',')}; {named(other)} has {_value(other, rival.factor)} {fits}",
         support=observation,
         factor=hit.factor,
         rival=other,

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,8 @@ class Figure(Enum):
     CORRELATION = auto()
 
 
-Result = tuple[Figure, str, float]
+Result = tuple[Figure, str, Any]
+"""The value is one of the many float types of NumPy and SciPy."""
 
 
 def _interval(name: str, centre: float, error: float, freedom: float, level: float) -> Iterator[Result]:
@@ -101,7 +103,7 @@ def of_two(a: Floats, b: Floats, level: float, mentioned: Collection[str]) -> It
 def _named_tests(a: Floats, b: Floats, mentioned: Collection[str]) -> Iterator[Result]:
     from scipy import stats
 
-    def both(name: str, statistic: float, p: float) -> list[Result]:
+    def both(name: str, statistic: Any, p: Any) -> list[Result]:
         return [
             (Figure.STATISTIC, f"the statistic of {name}", statistic),
             (Figure.P_VALUE, f"p of {name}", p),
@@ -112,11 +114,11 @@ def _named_tests(a: Floats, b: Floats, mentioned: Collection[str]) -> Iterator[R
         yield from both("the Mann–Whitney test", ranks.statistic, ranks.pvalue)
         yield Figure.EFFECT_SIZE, "Cliff's delta", 2 * ranks.statistic / (len(a) * len(b)) - 1
     if "wilcoxon" in mentioned and len(a) == len(b) and (a != b).any():
-        signed = stats.wilcoxon(a, b, method="exact" if len(a) <= 50 else "asymptotic")
+        signed = stats.wilcoxon(a, b, method="exact" if len(a) <= 50 else "auto")
         yield from both("the Wilcoxon signed-rank test", signed.statistic, signed.pvalue)
     if not np.isin(np.concatenate((a, b)), (0, 1)).all():
         return
-    table = [[int(sample.sum()), int(len(sample) - sample.sum())] for sample in (a, b)]
+    table = np.array([[sample.sum(), len(sample) - sample.sum()] for sample in (a, b)], np.intp)
     if "fisher" in mentioned:
         exact = stats.fisher_exact(table)
         yield from both("Fisher's exact test", exact.statistic, exact.pvalue)

@@ -11,15 +11,14 @@ import numpy as np
 from tieout.matching.explain import named
 from tieout.matching.formulas import Judgements
 from tieout.matching.index import Index
-from tieout.matching.repeats import LABEL, MOST_COMPARED, labels_of, line_of
-from tieout.matching.rivals import LIKE_SIZE, OWN_WORD
+from tieout.matching.repeats import MOST_COMPARED, labels_of, line_of
+from tieout.matching.weighing import LIKE_SIZE
 from tieout.model.judgement import Doubt, Judgement
 from tieout.model.observation import Observation
-from tieout.model.statement import Part, Statement
+from tieout.model.statement import IN_CONTEXT, LABEL, OWN_WORD, Part, Statement
 from tieout.numbers.rounding import shown
 from tieout.text.terms import term_set, terms
 
-IN_CONTEXT = 0.3
 CONTRAST = 0.6
 """The weight of the labels that must point elsewhere."""
 
@@ -72,6 +71,7 @@ def _is_better_neighbour(
         is_beside = owner.sentence is statement.sentence and owner.part is statement.part is Part.VALUE
     if (
         not is_beside
+        or statement.quantity.whole
         or index.observations[supports[owner]].record.facets
         != index.observations[supports[statement]].record.facets
     ):

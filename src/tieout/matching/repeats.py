@@ -8,12 +8,10 @@ from msgspec.structs import replace
 from tieout.matching.formulas import Judgements
 from tieout.matching.search import Search
 from tieout.model.judgement import Doubt
-from tieout.model.statement import Part, Statement
+from tieout.model.statement import LABEL, Part, Statement
 from tieout.text.cues import CHANGE, metric_groups
 from tieout.text.terms import term_set
 
-LABEL = 0.55
-"""A term of this weight names the number, rather than its surroundings."""
 MOST_COMPARED = 60
 LEAST_SHARE = 0.55
 _SHARED_WORDS = {1: 2.5, 2: 1.6}

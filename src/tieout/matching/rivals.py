@@ -1,31 +1,34 @@
 """Asks in the other direction: which observation fits the subject best, whatever its value?"""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from tieout.matching.facet_terms import IS_SPREAD, LOOSE, MARK, facet_terms, key_terms
-from tieout.matching.index import Index, View
+from tieout.matching.index import Index
 from tieout.matching.search import Hit, Search
-from tieout.model.observation import FacetKind
-from tieout.model.statement import Bound, Part, Terms
-from tieout.numbers.scanner import Floats, Ints
-from tieout.text.cues import CHANGE
-from tieout.text.terms import GENERIC, terms, words
+from tieout.matching.weighing import (
+    CONTENDERS,
+    LIKE_SIZE,
+    Difference,
+    Rival,
+    Weighing,
+    contenders,
+    differences,
+)
+from tieout.matching.wording import explains, is_alternative, is_comparable
+from tieout.model.statement import LABEL, OWN_WORD
 
-LIKE_SIZE = 5.0
-"""A value further off than this factor is some other quantity."""
-CONTENDERS = 60
 ALIGNED_LEAD = 0.25
 CLEAR_ALIGNED_LEAD = 0.7
-CLEAR_ALIGNMENT = 1.9
-CLEAR_FIT = 2.0
+"""How much more of what its row and column expect a rival must have: to doubt a cell, and to accuse it."""
 SUGGESTED_LEAD = 0.12
+SUGGESTED_AGAINST = 0.08
+"""The same for what neighbouring numbers suggest: to raise a rival, and to drop one that has only weak words."""
 CROWDED = 0.55
+"""An observation that costs this much is one of many, and is a rival only if the words single it out."""
 OUTSCORED = 0.6
-OWN_WORD = 0.8
-"""A term of this weight stands in the number's own clause or header."""
+CONTESTED_REACH = 0.5
+"""For a contested value, contenders that score up to this much less are heard too."""
 
 
 class _Bar(NamedTuple):
@@ -43,65 +46,16 @@ STRANGER_BAR = _Bar(0.8, 1.8)
 CONTESTED_STRANGER_BAR = _Bar(0.55, 0.8)
 
 
-class Weighing(NamedTuple):
-    said: Terms
-    expected: Terms
-    nearby: Terms
-    scores: Floats
-    taken: Collection[int]
-    """Observations that back the sentence's other numbers."""
-    taken_nearby: Collection[int]
-    """The same for the whole passage."""
-
-
-class Rival(NamedTuple):
-    at: int
-    factor: float
-    is_clear: bool
-    """Certain enough to accuse the document."""
-    is_aligned: bool = False
-    """It was the rest of the table that pointed to it, not the words."""
-
-
-def _contenders(search: Search, weighing: Weighing, reach: float, floor: float) -> tuple[View, Floats]:
-    quantity, index = search.statement.quantity, search.index
-    size = max(abs(quantity.value), quantity.step)
-    view = search.view.between(size / reach if quantity.value else 0, size * reach)
-    rated = weighing.scores[view.ids] - view.costs
-    places = np.flatnonzero(rated > floor)
-    ids, sizes = view.ids[places], view.sizes[places]
-    is_other = (sizes < search.low) | (sizes > search.high)
-    if not search.ignores_sign:
-        is_other |= index.values[ids] * quantity.value < 0
-    if search.statement.part is Part.SPREAD:
-        is_other &= index.holds([IS_SPREAD], ids)[0]
-    elif IS_SPREAD in weighing.said:
-        is_other &= ~index.holds([IS_SPREAD], ids)[0]
-    places = places[is_other & ~index.is_prose[ids] & ~np.isin(ids, list(weighing.taken))]
-    places = places[np.argsort(-rated[places], kind="stable")[:CONTENDERS]]
-    return view.part(places), rated[places]
-
-
-class _Difference(NamedTuple):
-    """For each of some observations, the weight of the terms that it has and another lacks, and so on."""
-
-    gained: Floats
-    lost: Floats
-    heaviest_gained: Floats
-    heaviest_lost: Floats
+class _Contender(NamedTuple):
+    rival: Rival
+    lead: float
+    said: Difference
+    aligned: Difference
+    beside: Difference
 
     @property
-    def net(self) -> Floats:
-        return self.gained - self.lost
-
-
-def _difference(index: Index, weights: Terms, at: int, ids: Ints) -> _Difference:
-    held = index.holds(weights, np.concatenate(([at], ids)))
-    column = np.array(list(weights.values())).reshape(-1, 1)
-    gains, losses = column * (held[:, 1:] & ~held[:, :1]), column * (held[:, :1] & ~held[:, 1:])
-    return _Difference(
-        gains.sum(axis=0), losses.sum(axis=0), gains.max(axis=0, initial=0.0), losses.max(axis=0, initial=0.0)
-    )
+    def suggested(self) -> float:
+        return self.aligned.net + self.beside.net
 
 
 def find_rival(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
@@ -111,59 +65,73 @@ def find_rival(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
 
 def _better_fit(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
     index = search.index
-    view, rated = _contenders(search, weighing, LIKE_SIZE, hit.score - (0.5 if search.is_contested else 0.0))
+    view, rated = contenders(search, weighing, LIKE_SIZE, hit.score - CONTESTED_REACH * search.is_contested)
     if not len(view.ids):
         return None
-    differences = [_difference(index, weights, hit.at, view.ids) for weights in weighing[:3]]
+    said, aligned, beside = (differences(index, weights, hit.at, view.ids) for weights in weighing[:3])
     for place, at in enumerate(view.ids.tolist()):
-        said, aligned, beside = (_Difference(*(column[place] for column in found)) for found in differences)
-        rival, lead = Rival(at, float(view.factors[place]), False), rated[place] - hit.score
-        if lead > 0 and _is_aligned_better(search, said, aligned):
-            is_clear = aligned.net >= CLEAR_ALIGNED_LEAD and said.net >= 0
-            return rival._replace(is_clear=bool(is_clear), is_aligned=True)
         ties = np.count_nonzero(
             (np.abs(rated - rated[place]) < 0.05) & (index.key_ids[view.ids] == index.key_ids[at])
         )
-        is_one_of_many = index.costs[at] >= CROWDED and ties > 2
-        if (
-            view.costs[place] > hit.cost
-            or is_one_of_many
-            or not _is_comparable(search, at, hit.at, weighing.said)
-        ):
-            continue
-        is_sibling = _are_siblings(index, at, hit.at) and rival.factor == hit.factor
-        if search.is_contested and is_sibling and said.net >= 0 and at not in weighing.taken_nearby:
-            is_same_key = index.key_ids[at] == index.key_ids[hit.at]
-            is_suggested = is_same_key and aligned.net + beside.net >= SUGGESTED_LEAD
-            if is_suggested or (lead >= OUTSCORED and index.costs[hit.at] - index.costs[at] >= CROWDED / 2):
-                return rival
-        is_overruled = aligned.net < -ALIGNED_LEAD or (
-            said.heaviest_gained < OWN_WORD and aligned.net + beside.net < -0.08
+        is_plain = view.costs[place] <= hit.cost and (index.costs[at] < CROWDED or ties <= 2)
+        contender = _Contender(
+            Rival(at, float(view.factors[place]), False),
+            rated[place] - hit.score,
+            said[place],
+            aligned[place],
+            beside[place],
         )
-        if (
-            _clears_bar(search, said, is_sibling)
-            and not is_overruled
-            and _is_alternative(search, at, hit.at, weighing.said, is_sibling)
-        ):
-            is_clear = (
-                is_sibling and said.heaviest_gained >= OWN_WORD and said.lost <= 0.35 and lead >= OUTSCORED
+        rival = _by_alignment(search, contender)
+        if not rival and is_plain and is_comparable(search, at, hit.at, weighing.said):
+            rival = _by_neighbours(search, hit, weighing, contender) or _by_words(
+                search, hit, weighing, contender
             )
-            return rival._replace(is_clear=bool(is_clear) and _explains(search, at, weighing.said))
+        if rival:
+            return rival
     return None
 
 
-def _is_aligned_better(search: Search, said: _Difference, aligned: _Difference) -> bool:
-    is_decisive = (
-        search.is_contested or aligned.net >= CLEAR_ALIGNED_LEAD or search.statement.quantity.digits < 4
-    )
-    return bool(
-        is_decisive
-        and aligned.net >= max(ALIGNED_LEAD, aligned.lost)
-        and (said.net >= 0 or said.heaviest_lost < OWN_WORD)
+def _by_alignment(search: Search, contender: _Contender) -> Rival | None:
+    """The rest of the table expects the contender, and the headers do not speak for the match."""
+    said, aligned = contender.said, contender.aligned
+    is_clear = aligned.net >= CLEAR_ALIGNED_LEAD
+    is_decisive = is_clear or search.is_contested or search.statement.quantity.digits < 4
+    is_ahead = contender.lead > 0 and aligned.net >= max(ALIGNED_LEAD, aligned.lost)
+    if is_decisive and is_ahead and (said.net >= 0 or said.heaviest_lost < OWN_WORD):
+        return contender.rival._replace(is_clear=is_clear and said.net >= 0, is_aligned=True)
+    return None
+
+
+def _by_neighbours(search: Search, hit: Hit, weighing: Weighing, contender: _Contender) -> Rival | None:
+    """The numbers around it point to a sibling, or the match is one of a crowd beside a headline value."""
+    index, at = search.index, contender.rival.at
+    is_free = search.is_contested and contender.said.net >= 0 and at not in weighing.taken_nearby
+    is_suggested = index.key_ids[at] == index.key_ids[hit.at] and contender.suggested >= SUGGESTED_LEAD
+    is_headline = contender.lead >= OUTSCORED and index.costs[hit.at] - index.costs[at] >= CROWDED / 2
+    return (
+        contender.rival
+        if is_free and (is_suggested or is_headline) and _is_sibling(index, contender.rival, hit)
+        else None
     )
 
 
-def _clears_bar(search: Search, said: _Difference, is_sibling: bool) -> bool:
+def _by_words(search: Search, hit: Hit, weighing: Weighing, contender: _Contender) -> Rival | None:
+    said, rival = contender.said, contender.rival
+    is_sibling, is_own = _is_sibling(search.index, rival, hit), said.heaviest_gained >= OWN_WORD
+    is_overruled = contender.aligned.net < -ALIGNED_LEAD or (
+        not is_own and contender.suggested < -SUGGESTED_AGAINST
+    )
+    if (
+        is_overruled
+        or not _clears_bar(search, said, is_sibling)
+        or not is_alternative(search, rival.at, hit.at, weighing.said, is_sibling)
+    ):
+        return None
+    is_clear = is_sibling and is_own and said.lost <= 0.35 and contender.lead >= OUTSCORED
+    return rival._replace(is_clear=is_clear and explains(search, rival.at))
+
+
+def _clears_bar(search: Search, said: Difference, is_sibling: bool) -> bool:
     bars = (SIBLING_BAR, CONTESTED_SIBLING_BAR) if is_sibling else (STRANGER_BAR, CONTESTED_STRANGER_BAR)
     bar = bars[search.is_contested]
     # One word of the number's own outweighs any number of words that it merely stands near.
@@ -172,159 +140,35 @@ def _clears_bar(search: Search, said: _Difference, is_sibling: bool) -> bool:
     return bool(leads and said.heaviest_gained >= bar.heaviest)
 
 
-def _is_comparable(search: Search, at: int, other: int, said: Terms) -> bool:
-    """Tell whether an observation is the kind of thing that the match is."""
-    index = search.index
-    observation, match = index.observations[at], index.observations[other]
-    if observation.key != match.key:
-        if search.is_change and CHANGE.isdisjoint(terms(observation.key)):
-            return False
-        if _is_named_in_full(match.key, said) and not _is_named_in_full(observation.key, said):
-            return False
-    return _is_like_statistic(index, at, other, said)
-
-
-def _is_named_in_full(key: str, said: Terms) -> bool:
-    own = {term for term, weight in terms(key).items() if weight == 1} - {"mean"}
-    return bool(own) and all(said.get(word, 0.0) >= 0.7 for word in own)
-
-
-def _is_like_statistic(index: Index, at: int, other: int, said: Terms) -> bool:
-    """A mean or a maximum rivals a single value only if it is named, and was taken over that value."""
-    observation, match = index.observations[at], index.observations[other]
-    if observation.statistic in ("", "last", match.statistic):
-        return True
-    statistic = index.key_terms_of(at) - key_terms(observation.key, "", "")
-    is_named = any(said.get(term, 0) >= OWN_WORD for term in statistic)
-    return is_named and (
-        observation.record is match.record or (bool(index.mid_series[other]) and match in observation.members)
-    )
-
-
 def _named_sibling(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
     """A numbered name that the document states outranks what a table's majority, or a neighbour, suggests."""
     index = search.index
-    named = {
-        term: weight
+    named = [
+        term
         for term, weight in weighing.said.items()
-        if weight >= 0.55 and term[-1].isdigit() and term[0] != "#"
-    }
-    peers = index.with_key_of(hit.at)
-    if not named or len(peers) < 2:
+        if weight >= LABEL and term[-1].isdigit() and term[0] != "#"
+    ]
+    named = [
+        term for term, held in zip(named, index.holds(named, np.array([hit.at])), strict=True) if not held[0]
+    ]
+    if not named:
         return None
-    peers = peers[_difference(index, named, hit.at, peers).gained > 0][: 10 * CONTENDERS]
-    said = _difference(index, weighing.said, hit.at, peers)
+    peers = index.with_key_of(hit.at)
+    peers = peers[index.holds(named, peers).any(axis=0)][: 10 * CONTENDERS]
     own = set(index.observations[hit.at].record.facets)
-    for at in peers[(said.lost < 0.2) & (said.gained >= 0.55)].tolist():
+    for at, said in zip(peers.tolist(), differences(index, weighing.said, hit.at, peers), strict=True):
         differing = own.symmetric_difference(index.observations[at].record.facets)
         is_sibling = len(differing) == 2 and len({facet.axis for facet in differing}) == 1
-        if (
-            is_sibling
-            and at not in weighing.taken
-            and not search.low <= abs(index.values[at] * hit.factor) <= search.high
-        ):
+        has_other_value = not search.low <= abs(index.values[at] * hit.factor) <= search.high
+        if is_sibling and has_other_value and said.lost < 0.2 and at not in weighing.taken:
             return Rival(at, hit.factor, True)
     return None
 
 
-def _are_siblings(index: Index, a: int, b: int) -> bool:
-    first, second = index.observations[a], index.observations[b]
-    return first.unit == second.unit and (
-        first.key == second.key or first.record.facets == second.record.facets
-    )
-
-
-def _is_alternative(search: Search, at: int, other: int, said: Terms, is_sibling: bool) -> bool:
-    """Tell whether the words cover a name that sets an observation apart, rather than brush against one."""
-    index = search.index
-    observation, match = index.observations[at], index.observations[other]
-    held = index.holds(said, np.array([at, other]))
-    gained = {
-        term for term, (has, had) in zip(said, held, strict=True) if has and not had and said[term] >= 0.35
-    }
-    stored, shared = index.terms_of(at), index.terms_of(other)
-    key = key_terms(observation.key, "", "")
-    if gained <= index.key_terms_of(at) - key:
-        return observation.record is match.record or match in observation.members
-    if any(term not in stored and term[0] != LOOSE for term in gained):
-        return True  # by a name that a table taught
-    if observation.key != match.key and not _is_covered(key - (shared if is_sibling else set()), said):
-        return False
-    return any(
-        gained & name and _is_covered(name - shared, said)
-        for name in (key, *map(facet_terms, observation.record.facets))
-    )
-
-
-def _is_covered(name: frozenset[str], said: Terms) -> bool:
-    spelled = {
-        term
-        for term in name - GENERIC
-        if term[0] != MARK
-        and not any(term != part and term.startswith(part) and len(term) > len(part) + 2 for part in name)
-    }
-    return 2 * sum(said.get(term, 0.0) >= 0.3 for term in spelled) >= min(len(spelled), 4) > 0
-
-
-def _explains(search: Search, at: int, said: Terms) -> bool:
-    """Tell whether an observation accounts for most of the number's own words."""
-    own = [
-        word
-        for word in dict.fromkeys(words(search.statement.own_words))
-        if word not in GENERIC and len(word) > 1
-    ]
-    return 2 * int(search.index.holds(own, np.array([at])).sum()) > len(own) - (
-        search.statement.place is None
-    )
-
-
-def named_values(search: Search, weighing: Weighing) -> list[Rival]:
-    """Return the observations that best fit a subject whose value nothing holds. Several mean a tie."""
-    index, statement = search.index, search.statement
-    is_open = bool(weighing.expected) or statement.bound in (Bound.ABOVE, Bound.BELOW)
-    view, rated = _contenders(search, weighing, 1e30 if is_open else LIKE_SIZE, 0.6)
-    best = {
-        index.values[view.ids[place]]: place
-        for place in np.flatnonzero(rated >= rated.max(initial=0) - 0.2)[::-1]
-    }
-    rivals = [
-        Rival(int(view.ids[place]), float(view.factors[place]), False) for place in sorted(best.values())
-    ]
-    if len(rivals) != 1 or view.costs[0] > 0.2:
-        return rivals
-    own_terms = index.terms_of(rivals[0].at)
-    aligned = sum(weight for term, weight in weighing.expected.items() if term in own_terms)
-    if rated[0] >= CLEAR_FIT and _is_spelled_out(search, rivals[0].at, weighing.said):
-        return [rivals[0]._replace(is_clear=True)]
-    is_aligned = aligned >= max(CLEAR_ALIGNMENT, 0.85 * sum(weighing.expected.values()))
-    return [rivals[0]._replace(is_clear=is_aligned, is_aligned=is_aligned)]
-
-
-def names_key(search: Search, at: int, said: Terms) -> bool:
-    return _is_covered(
-        key_terms(search.index.observations[at].key, "", ""), {t: w for t, w in said.items() if w >= 0.7}
-    )
-
-
-def _is_spelled_out(search: Search, at: int, said: Terms) -> bool:
-    """Tell whether the words name the key, and each facet in which the observation differs from its peers."""
-    index, statement = search.index, search.statement
-    observation = index.observations[at]
-    is_plain = statement.part is Part.VALUE and statement.bound is not Bound.ABOUT and not search.is_change
-    if (
-        not is_plain
-        or index.costs[at] > 0.1
-        or observation.statistic not in ("", "last")
-        or statement.sentence.tentative
-    ):
-        return False
-    key = set(words(observation.key)) - GENERIC
-    if not key or any(said.get(term, 0.0) < 0.7 for term in key) or not _explains(search, at, said):
-        return False
-    peers = [index.observations[peer].record.facets for peer in index.with_key_of(at)[:200].tolist()]
-    telling = set(observation.record.facets) - set(observation.record.facets).intersection(*peers)
-    return all(
-        any(said.get(term, 0.0) >= 0.6 for term in facet_terms(f))
-        for f in telling
-        if f.kind is not FacetKind.INDEX
+def _is_sibling(index: Index, rival: Rival, hit: Hit) -> bool:
+    a, b = index.observations[rival.at], index.observations[hit.at]
+    return (
+        rival.factor == hit.factor
+        and a.unit == b.unit
+        and (a.key == b.key or a.record.facets == b.record.facets)
     )

@@ -9,10 +9,9 @@ import numpy as np
 
 from tieout.matching.facet_terms import facet_terms
 from tieout.matching.index import Index
-from tieout.matching.rivals import OWN_WORD
 from tieout.matching.search import Search
 from tieout.model.observation import Facet, Observation, Record
-from tieout.model.statement import Statement
+from tieout.model.statement import OWN_WORD, Statement
 from tieout.numbers.scanner import Floats
 from tieout.text.terms import GENERIC, term_set, terms
 

@@ -9,13 +9,17 @@ from tieout.matching.facet_terms import IS_SPREAD
 from tieout.matching.index import Index, View
 from tieout.matching.summaries import COMPUTED, PERCENTILES, SPREADS
 from tieout.model.quantity import Dimension
-from tieout.model.statement import Bound, Part, Statement, Terms
+from tieout.model.statement import IN_CONTEXT, Bound, Part, Statement, Terms
 from tieout.numbers.rounding import FLOAT_SLACK, interval, rounds_to
 from tieout.numbers.scanner import Floats, Ints
 from tieout.text.cues import CHANGE, SPREAD
 from tieout.text.terms import term_set, terms, words
 
+CLOSE_SECOND = 0.3
+"""A hit that scores within this of the best gets a hearing too."""
 UNASKED_SPREAD_COST = 0.5
+UNASKED_TRAINING_COST = 0.25
+"""A result that does not say which split it is from is seldom from the training one."""
 INEXACT_COST = 0.2
 """For a value that was truncated, or that only a hedge reaches."""
 OTHER_SIGN_COST = 0.3
@@ -67,6 +71,8 @@ class Search:
         """The document gives the same value elsewhere, in other words."""
         self.low, self.high = interval(quantity, statement.bound, tolerance)
         self._slack = tolerance * abs(quantity.value)
+        self.true_mean = np.nan
+        """For the spread of a mean that does not hold: what the evidence has instead of that mean."""
         self.view = index.view(quantity)
         self.own = terms(statement.own_words)
         self.is_change = _is_change(statement, self.own)
@@ -108,6 +114,8 @@ class Search:
             and not any(subject.get(term, 0) >= 0.7 for term in SPREAD)
         ):
             said[IS_SPREAD] = -UNASKED_SPREAD_COST
+        if subject.get("train", 0.0) < IN_CONTEXT:
+            said["train"] = -UNASKED_TRAINING_COST
         return said
 
     def fit(self, said: Terms, ids: Ints | None = None) -> Floats:
@@ -164,7 +172,7 @@ class Search:
         if self.statement.part is Part.SPREAD and (mean := self.statement.partner):
             low, high = interval(mean.quantity)
             centres = np.abs(index.centres[view.ids] * view.factors)
-            is_its_own = (centres >= low) & (centres <= high)
+            is_its_own = ((centres >= low) & (centres <= high)) | (index.centres[view.ids] == self.true_mean)
             rated += np.where(is_its_own, OWN_SPREAD_BONUS, np.where(np.isnan(centres), 0.0, -np.inf))
         return rated
 

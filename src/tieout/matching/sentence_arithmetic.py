@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -155,7 +155,7 @@ def stated_change(statement: Statement, sentence: Sequence[Statement]) -> tuple[
     """Return the A and B of the "from A to B" or "A → B" that a number sums up."""
     text = statement.sentence.text
     ends = [other for other in sentence if other.kind == "result" and other.part is Part.VALUE]
-    for at, (a, b) in enumerate(zip(ends, ends[1:], strict=False)):
+    for at, (a, b) in enumerate(pairwise(ends)):
         between = re.sub(r"\(.*?\)", "", text[a.extent[1] : b.extent[0]])
         is_from_to = re.search(r"\bfrom \W?$", text[: a.extent[0]]) and re.fullmatch(
             r"[\w/ ]{0,20} to \W?", between

@@ -1,5 +1,7 @@
 """Looks for a setting in the evidence. Its absence is no fault."""
 
+import math
+
 from tieout.matching import explain
 from tieout.matching.search import Search
 from tieout.model.judgement import Doubt, Judgement
@@ -13,7 +15,8 @@ def judge_setting(search: Search) -> Judgement:
             said.get(term, 0) >= 0.7 and term not in GENERIC and term[0] != "#"
             for term in index.key_terms_of(hit.at)
         )
-        if is_named and not index.observations[hit.at].statistic:
+        is_exact = math.isclose(index.values[hit.at] * hit.factor, search.statement.quantity.value)
+        if is_named and is_exact and not index.observations[hit.at].statistic:
             return explain.passed(search, hit)
     return Judgement(
         verdict="unsupported", reason="the evidence does not record this setting", doubt=Doubt.ABSENT

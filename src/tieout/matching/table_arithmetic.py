@@ -67,7 +67,7 @@ def _lines(cells: _Cells, searches: dict[Statement, Search]) -> Iterator[_Line]:
         for column, cell in enumerate(line):
             if cell and cell in searches:
                 lines[column, cell.quantity.unit, cell.part is Part.SPREAD][row] = searches[cell]
-    return (_Line(column, lines[column, *kind]) for column, *kind in sorted(lines, key=lambda key: key[0]))
+    return (_Line(key[0], lines[key]) for key in sorted(lines, key=lambda key: key[0]))
 
 
 def _base_factor(quantity: Quantity) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ NEAREST_COLUMNS = 12
 MOST_BASE_ROWS = 30
 
 _FOLDS: dict[str, Callable[..., Floats]] = {"mean": np.mean, "sum": np.sum, "median": np.median}
-_SPREAD_FOLDS: dict[str, Callable[..., Floats]] = {
+_SPREAD_FOLDS: dict[str, Callable[..., Any]] = {
     "sample std": partial(np.std, ddof=1),
     "population std": np.std,
 }

@@ -51,7 +51,6 @@ class Text(Struct, frozen=True):
     code: tuple[tuple[int, int], ...] = ()
     citations: tuple[tuple[int, str], ...] = ()
     """Position and key of each citation that the markup declares."""
-    bold: bool = False
 
     def piece_at(self, index: int) -> Piece:
         return self.pieces[bisect_right(self.pieces, index, key=lambda piece: piece.at) - 1]

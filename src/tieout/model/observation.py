@@ -69,3 +69,7 @@ class Observation(Struct, frozen=True, eq=False, gc=False):
 
 ROWS = "rows"
 """The key of the flag that stands for a record's mere existence."""
+
+
+PRIME = "'"
+"""Marks the key of a number that follows another without a label of its own."""

@@ -11,6 +11,12 @@ from tieout.model.report import Kind
 
 Terms = Mapping[str, float]
 """Normalised words, each with a weight; 1 is a word that plainly belongs to the number."""
+OWN_WORD = 0.8
+"""A term of this weight stands in the number's own clause or header."""
+LABEL = 0.55
+"""One of this weight names the number, rather than its surroundings."""
+IN_CONTEXT = 0.3
+"""One of this weight is at least near it."""
 
 
 class Bound(Enum):
@@ -55,7 +61,6 @@ class Place(Struct, frozen=True):
     """The column, and the number's position within its cell."""
     row_labels: tuple[str, ...]
     column_labels: tuple[str, ...]
-    bold: bool
 
 
 class Statement(Struct, frozen=True, eq=False, kw_only=True):

@@ -39,7 +39,7 @@ PARAMETERS = COUNTERS | term_set(
     "tau epsilon eps patience stride context window k n fold trial run rep repeat replicate thread worker "
     "concurrency layer head depth width rank level budget shot bits length resolution connections"
 )
-REPLICATES = term_set("seed fold trial run rep repeat replicate")
+REPLICATES = term_set("seed fold trial rep repeat replicate")
 
 
 def polarity(label_terms: Iterable[str]) -> int:

@@ -87,6 +87,18 @@ SYNONYMS = {
     "setup": "设置 环境 設定 環境 설정 환경 настройк*",
     "method": "methodology metodo metodos metodologia methode метод* 方法 手法 방법",
     "result": "resultado resultados resultats ergebnis* результат* 结果 結果 결과",
+    "dataset": "数据集 データセット 데이터셋 датасет*",
+    "experiment": "experimento* эксперимент* 实验 実験 실험",
+    "target": "objetivo цель цели 目标 目標 목표",
+    "limit": "limite лимит* 上限 限制 制限 제한",
+    "question": "pregunta* pergunta* вопрос* 问题 質問 질문 문항",
+    "task": "tarea* tarefa* задач* 任务 タスク 태스크 과제",
+    "hyperparameter": "hiperparametro* гиперпараметр* 超参数 ハイパーパラメータ 하이퍼파라미터",
+    "hardware": "硬件 ハードウェア 하드웨어",
+    "analysis": "analisis analise анализ* 分析 분석",
+    "conclusion": "conclusiones conclusao вывод* 结论 結論 결론",
+    "comparison": "comparacion comparacao сравнен* 对比 比较 比較 비교",
+    "performance": "desempeno desempenho производительност* 性能 성능",
     "ours": "our proposed nuestro nuestra nosso nossa 本文 我们 本研究 提案 제안",
 }
 

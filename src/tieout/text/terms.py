@@ -5,7 +5,7 @@ A term is a stem ("loss"), a number ("#18"), or neighbours fused into one ("resn
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ PART_WEIGHT = 0.35
 PHRASE_WEIGHT = 0.35
 """For two words side by side, over and above each of them."""
 
-_stem = Stemmer.Stemmer("english").stemWord
+_stem: Callable[[str], str] = Stemmer.Stemmer("english").stemWord
 _FORMS = {form: _stem(word) for word, forms in SYNONYMS.items() for form in forms.split()}
 _PREFIXES = tuple(form[:-1] for form in _FORMS if form.endswith("*"))
 _CJK_FORMS = re.compile("|".join(sorted((f for f in _FORMS if f[0] >= "\u3040"), key=len, reverse=True)))
@@ -46,7 +46,7 @@ def term_for(word: str) -> str:
         return _FORMS[word]
     if word.startswith(_PREFIXES):
         return next(_FORMS[f"{prefix}*"] for prefix in _PREFIXES if word.startswith(prefix))
-    stem: str = _stem(word)
+    stem = _stem(word)
     return _FORMS[word[:-1]] if word.endswith("s") and len(word) > 3 and word[:-1] in _FORMS else stem
 
 

@@ -8,7 +8,6 @@ CITATIONS = frozenset(
     "cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite".split()
 )
 REFERENCES = frozenset("ref eqref autoref cref Cref pageref nameref".split())
-BOLD = frozenset("textbf mathbf bm boldsymbol bfseries bf".split())
 NUMBERS_WITH_UNITS = {"num": "n", "SI": "nu", "qty": "nu", "si": "u", "unit": "u", "numrange": "n-n",
                       "SIrange": "n-nu", "qtyrange": "n-nu", "tablenum": "n"}  # fmt: skip
 """siunitx commands: n is a number, u a unit, and - the dash of a range."""

@@ -111,8 +111,6 @@ class InlineWriter:
             cursor.optional()
             if name == "includegraphics":
                 cursor.argument()
-        elif name in commands.BOLD:
-            self._text.bold = True
         else:
             self._add(commands.symbol(name), token)
 

@@ -53,7 +53,7 @@ def tokenize(source: Source, start: int = 0, end: int | None = None, comments: b
     end = len(source.text) if end is None else end
     while match := _TOKEN.match(source.text, start, end):
         start = match.end()
-        name = match.lastgroup
+        name = match.lastgroup or ""
         if name == "COMMENT" and not comments:
             start = match.start() + 1
             tokens.append(Token(Kind.TEXT, "%", Span(source, match.start(), start)))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.evidence.facets import is_name, parameter_kind
-from tieout.model.observation import Facet, FacetKind
+from tieout.model.observation import PRIME, Facet, FacetKind
 from tieout.model.quantity import Quantity, Unit, Written
 from tieout.numbers.grammar import Notation, find_numbers
 from tieout.numbers.units import unit_in_label
@@ -81,7 +81,7 @@ def cell_values(key: str, text: str, notation: Notation = Notation.POINT) -> lis
 def _continued(key: str, gap: str, slot: int) -> str:
     if _PLUS_MINUS.fullmatch(gap):
         return f"{key} std"
-    return f"{key} total" if gap.strip() in ("/", "of", "out of") else key + "'" * min(slot, 12)
+    return f"{key} total" if gap.strip() in ("/", "of", "out of") else key + PRIME * min(slot, 12)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from tieout.evidence.facets import is_name
+from tieout.evidence.facets import is_name, name_facets
 from tieout.evidence.logs.line import Line
 from tieout.model.observation import Facet, FacetKind
 from tieout.text.cues import METRICS
@@ -63,7 +63,7 @@ def opener_of(text: str, line: Line, rule: str = "") -> Opener | None:
 
 def _named(style: str, name: str) -> Opener | None:
     name = name.strip(" :.=-*#")
-    return Opener(style, (Facet(style, name),)) if is_name(name) and any(map(str.isalnum, name)) else None
+    return Opener(style, name_facets(style, name)) if is_name(name) and any(map(str.isalnum, name)) else None
 
 
 class Sections:

@@ -154,9 +154,9 @@ class Thinner:
             series.sums = series.sums + moved.sum(axis=1)
             series.squares = series.squares + np.einsum("ij,ij->i", moved, moved)
         least, greatest = columns.min(axis=1), columns.max(axis=1)
-        for column in np.flatnonzero(least < series.least):
+        for column in np.flatnonzero(least < series.least).tolist():
             series.extremes[column, -1] = lines[part[columns[column].argmin()]]
-        for column in np.flatnonzero(greatest > series.greatest):
+        for column in np.flatnonzero(greatest > series.greatest).tolist():
             series.extremes[column, 1] = lines[part[columns[column].argmax()]]
         series.least, series.greatest = np.minimum(series.least, least), np.maximum(series.greatest, greatest)
 
@@ -207,7 +207,8 @@ def _templates(block: Block, lines: _Lines, numbers: Scan, firsts: Ints, counts:
     tails = lines.ends - tail_starts
     hashes: Words = sums[firsts + counts] - sums[firsts] + block.before(lines.ends, tails) * _MIXERS[0]
     hashes += block.before(np.minimum(tail_starts + 8, lines.ends), tails) * _MIXERS[1]
-    return hashes + tails.astype(np.uint64) * _MIXERS[2]
+    hashes += tails.astype(np.uint64) * _MIXERS[2]
+    return hashes
 
 
 def scanned_blocks(chunks: Iterable[bytes]) -> Iterator[tuple[Block, Scan]]:
