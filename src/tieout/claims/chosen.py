@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tieout.model.quantity import Quantity
 from tieout.numbers.rounding import roundness
-from tieout.text.cues import CHANGE, METRICS, SPREAD
+from tieout.text.cues import CHANGE, COUNTERS, METRICS, SPREAD
 from tieout.text.terms import term_set, words
 
 HYPERPARAMETERS = term_set(
@@ -71,6 +71,8 @@ def label_names_setting(label: str, quantity: Quantity) -> bool:
     counted = term_set(
         "epoch step layer head seed run fold trial thread worker gpu shot bit k n context chunk configuration"
     )
+    if len(found) == 1 and found[0] in COUNTERS and not label.endswith("s"):
+        return True
     is_named_alone = len(found) == 1 or found[-1] not in term_set("step k n")
     return (
         found[-1] in counted

@@ -26,8 +26,8 @@ _COMPARING = (
     r"surpass\w*|exceed\w*|behind|ahead of|above(?= [^\d])|below(?= [^\d])|frente a|contra|против"
 )
 _BOUNDARY = re.compile(
-    rf"(?P<comparing>\b(?:{_COMPARING})(?!\w)|相比|相较|对比|比べ|대비)"
-    r"|[,;，；、()（）\[\]—→|]|->|[:：](?!\w)|\s[-–]\s|\bto(?= [~≈]?\0)"
+    rf"(?P<comparing>\b(?:{_COMPARING})(?!\w)|相比|相较|对比|优于|高于|低于|从|由)"
+    r"|[而但]|[,;，；、()（）\[\]—→|]|->|[:：](?!\w)|\s[-–]\s|\bto(?= [~≈]?\0)"
     r"|\b(?:and|but|while|whereas|though|although|followed by|y|pero|mas|und|et|и|но)\b(?<! [A-Z])",
     re.IGNORECASE,
 )

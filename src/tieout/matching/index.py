@@ -15,7 +15,7 @@ from tieout.model.observation import Observation
 from tieout.model.quantity import Quantity, Unit
 from tieout.numbers.scanner import Floats, Ints
 from tieout.text.cues import CHANGE, RATIO
-from tieout.text.terms import term_set, terms
+from tieout.text.terms import term_set, terms, words
 
 _SPREAD_KEYS = term_set("std stderr variance")
 
@@ -83,10 +83,12 @@ class Index(Postings):
         is_tally = np.array([name in ("count", "sum") for name in statistics], bool)[self.key_ids]
         columns, is_large = label * len(sources) + source, np.abs(self.values) > 1
         is_large |= is_tally | np.isin(columns, columns[is_large & is_stored & self.is_bare], kind="sort")
+        is_ratio = np.array([not RATIO.isdisjoint(words(key)[-1:]) for key in labels], bool)[label]
         is_relative = np.array([not (CHANGE | RATIO).isdisjoint(terms(key)) for key in labels], bool)[label]
         return {
             **{unit: np.array(ids, np.intp) for unit, ids in by_unit.items()},
-            Bare.RELATIVE: np.flatnonzero(self.is_bare & is_relative),
+            Bare.RATIO: np.flatnonzero(self.is_bare & is_ratio),
+            Bare.RELATIVE: np.flatnonzero(self.is_bare & is_relative & ~is_ratio),
             Bare.FRACTION: np.flatnonzero(self.is_bare & ~is_relative & ~is_large),
             Bare.PLAIN: np.flatnonzero(self.is_bare & ~is_relative & is_large),
         }

@@ -3,6 +3,7 @@
 This compares the document with itself, so it works where its words and the evidence's have little in common.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
@@ -15,13 +16,16 @@ from tieout.matching.repeats import MOST_COMPARED, labels_of, line_of
 from tieout.matching.weighing import LIKE_SIZE
 from tieout.model.judgement import Doubt, Judgement
 from tieout.model.observation import Observation
-from tieout.model.statement import IN_CONTEXT, LABEL, OWN_WORD, Part, Statement
+from tieout.model.statement import IN_CONTEXT, LABEL, OWN_WORD, Statement
 from tieout.numbers.rounding import shown
 from tieout.text.terms import term_set, terms
 
 CONTRAST = 0.6
 """The weight of the labels that must point elsewhere."""
 
+_SAMENESS = re.compile(
+    r"\b(?:both|same|tie[sd]?|identical|unchanged|equal|also|remain\w*)\b|=.*=|→", re.IGNORECASE
+)
 _SUMMARIES = term_set("best worst max min mean median total final")
 
 
@@ -40,16 +44,14 @@ def dispute_shared_values(index: Index, results: Sequence[Statement], judgements
     for statement, at in supports.items():
         support = index.observations[at]
         owners = [s for s in by_value[_identity(support)][:MOST_COMPARED] if s is not statement]
-        if not owners or statement.quantity.digits < 2 or support.value in (0, 1):
+        if not owners or statement.quantity.digits < 2 or support.value in (0, 1, 100):
             continue
-        taken = "the value is {}, which line {} gives to another subject"
-        if owner := next((s for s in owners if _is_better_neighbour(index, s, statement, supports)), None):
-            reason = taken.format(named(support), line_of(owner))
-            judgements[statement] = Judgement(
-                verdict="unsupported", reason=reason, support=support, doubt=Doubt.RIVAL
-            )
-        elif not statement.place and (rival := _labelled_alike(index, statement, owners, by_label, supports)):
-            reason = f"{taken.format(named(support), line_of(owners[0]))}; these words lead to {named(rival)} with {shown(rival.value)}"
+        owner = next((s for s in owners if _has_better_title(index, s, statement, supports)), None)
+        owner = owner or (owners[0] if _is_stranger(index, statement, owners, at) else None)
+        rival = None if statement.place else _labelled_alike(index, statement, owners, by_label, supports)
+        if owner or rival:
+            reason = f"the value is {named(support).rstrip(',')}, which line {line_of(owner or owners[0])} gives to another subject"
+            reason += f"; these words lead to {named(rival)} with {shown(rival.value)}" if rival else ""
             judgements[statement] = Judgement(
                 verdict="unsupported", reason=reason, support=support, rival=rival, doubt=Doubt.RIVAL
             )
@@ -59,31 +61,63 @@ def _identity(observation: Observation) -> Hashable:
     return abs(observation.value), observation.key
 
 
-def _is_better_neighbour(
+def _held(index: Index, statement: Statement, at: int) -> set[str]:
+    """Return the statement's labels that an observation has, or was taught."""
+    labels = list(labels_of(statement))
+    return {term for term, held in zip(labels, index.holds(labels, np.array([at])), strict=True) if held[0]}
+
+
+def _has_better_title(
     index: Index, owner: Statement, statement: Statement, supports: dict[Statement, int]
 ) -> bool:
-    """Within one sentence or table, a value belongs to the number whose own words name it."""
-    if owner.place and statement.place:
-        is_beside = owner.place.grid is statement.place.grid and _SUMMARIES.isdisjoint(
-            terms(" ".join(statement.place.row_labels))
-        )
-    else:
-        is_beside = owner.sentence is statement.sentence and owner.part is statement.part is Part.VALUE
+    """Decide between two numbers that cannot be one: in other units, or in one sentence or table."""
+    at = supports[statement]
+    theirs, own = _held(index, owner, at), _held(index, statement, at)
+    units = owner.quantity.dimension, statement.quantity.dimension
+    if None not in units and units[0] is not units[1]:
+        return len(own) <= len(theirs)
     if (
-        not is_beside
-        or statement.quantity.whole
-        or index.observations[supports[owner]].record.facets
-        != index.observations[supports[statement]].record.facets
+        statement.quantity.whole
+        or index.observations[supports[owner]].record.facets != index.observations[at].record.facets
     ):
         return False
-    stored = index.terms_of(supports[statement])
-    theirs, own = (
-        {t for t, weight in labels_of(s).items() if weight >= OWN_WORD} for s in (owner, statement)
+    if owner.sentence is statement.sentence:
+        return own <= theirs and not _is_tied(index, at) and not _SAMENESS.search(statement.sentence.text)
+    if not (owner.place and statement.place and owner.place.grid is statement.place.grid):
+        return False
+    names_another = any(
+        len(index.posting(term)) for term in labels_of(statement).keys() - labels_of(owner).keys()
     )
     return (
-        bool((theirs - own) & stored)
-        and not (own - theirs) & stored
-        and any(len(index.posting(t)) for t in own - theirs)
+        own < theirs and names_another and _SUMMARIES.isdisjoint(terms(" ".join(statement.place.row_labels)))
+    )
+
+
+def _is_tied(index: Index, at: int) -> bool:
+    """Tell whether another record of the same file has the same value under the same key."""
+    peers = index.with_key_of(at)
+    same = peers[np.isclose(index.values[peers], index.values[at], rtol=1e-4, atol=0)].tolist()
+    return (
+        sum(
+            index.observations[peer].record.source == index.observations[at].record.source
+            for peer in same[:200]
+        )
+        > 1
+    )
+
+
+def _is_stranger(index: Index, statement: Statement, owners: list[Statement], at: int) -> bool:
+    """Tell whether a number's labels have nothing to do with a value that other mentions name in so many words."""
+    labels = labels_of(statement)
+    is_linked = _held(index, statement, at) or any(
+        not labels.keys().isdisjoint(labels_of(owner)) for owner in owners
+    )
+    is_labelled = any(len(index.posting(term)) for term in labels)
+    return (
+        is_labelled
+        and not is_linked
+        and not statement.place
+        and any(_held(index, owner, at) for owner in owners)
     )
 
 

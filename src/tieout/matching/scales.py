@@ -15,7 +15,9 @@ class Bare(Enum):
 
     FRACTION = auto()
     RELATIVE = auto()
-    """A change or a ratio, which may be a percentage or a fraction at any size."""
+    """A change, which may be a percentage or a fraction at any size."""
+    RATIO = auto()
+    """The same, and never a time or a size."""
     PLAIN = auto()
 
 
@@ -35,12 +37,16 @@ def readings(stored: Unit | Bare, unit: Unit | None, scale: float) -> dict[float
             return dict.fromkeys(conversion_factors(stored, unit), 0.0)
         return {1.0: 0.0, 0.01: USUAL} if stored.dimension is Dimension.PERCENT else {1.0: 0.0}
     if unit and unit.dimension is Dimension.PERCENT:
-        if unit.symbol == "points" or stored is Bare.RELATIVE:
+        if unit.symbol == "points" or stored in (Bare.RELATIVE, Bare.RATIO):
             return {1.0: 0.0} if stored is Bare.PLAIN else {1.0: 0.0, 100.0: 0.0}
         return {100.0 if stored is Bare.FRACTION else 1.0: 0.0}
+    if stored is Bare.RATIO and unit and unit.dimension is not Dimension.TIMES:
+        return {}
     found = {
         scale: 2 * UNUSUAL,
-        1.0: UNUSUAL if unit and unit.dimension is Dimension.TIMES and stored is not Bare.RELATIVE else 0.0,
+        1.0: UNUSUAL
+        if unit and unit.dimension is Dimension.TIMES and stored not in (Bare.RELATIVE, Bare.RATIO)
+        else 0.0,
     }
     if unit is None and scale == 1 and stored is not Bare.PLAIN:
         found[100.0] = USUAL

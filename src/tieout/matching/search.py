@@ -155,7 +155,8 @@ class Search:
         quantity, index = self.statement.quantity, self.index
         rated: Floats = scores - view.costs
         values = index.values[view.ids]
-        rated[values * quantity.value < 0] -= OTHER_SIGN_COST if self.ignores_sign else np.inf
+        is_flexible = self.ignores_sign and not (quantity.signed and quantity.value > 0)
+        rated[values * quantity.value < 0] -= OTHER_SIGN_COST if is_flexible else np.inf
         if self.is_change and quantity.dimension is Dimension.PERCENT:
             rated[index.is_fraction[view.ids]] -= np.inf if self._is_plainly_change else LEVEL_FOR_CHANGE_COST
         if self.statement.has_spread:

@@ -127,13 +127,19 @@ def _applies(formula: Formula, search: Search, a: Statement, b: Statement) -> bo
         and None not in (first.unit, second.unit)
     ):
         return False
+    if (
+        target.value in (first.value, second.value)
+        and formula.keeps_unit
+        or (formula is not RELATIVE and abs(second.value) == 1)
+    ):
+        return False
     if formula is QUOTIENT:
         says_so = not RATIO.isdisjoint(search.own) or re.search(
             r"\bper\b|/|\beach\b", search.statement.own_words
         )
         return is_fraction or bool(says_so) or "mean" in search.own or target.dimension is Dimension.RATE
     if formula is SHARE:
-        return is_fraction or not search.is_change
+        return is_fraction or (not search.is_change and first.dimension is second.dimension)
     if formula is SUM:
         return not _TOTAL.isdisjoint(search.own) and first.value < second.value
     if formula.is_change and (a.kind == "setting" or is_fraction or not second.value):

@@ -57,7 +57,7 @@ def figure_claimed(search: Search) -> Figure | None:
         is_bracketed = (
             statement.sentence.text[: (statement.partner or statement).extent[0]].rstrip().endswith("[")
         )
-        return Figure.LIMIT if names_interval or is_bracketed else None
+        return Figure.LIMIT if names_interval or (is_bracketed and "rang" not in search.own) else None
     if symbol := _SYMBOL.search(statement.sentence.text[: statement.extent[0]][-30:]):
         return _SYMBOLS.get(symbol[1].replace("P", "p"), Figure.STATISTIC)
     if names_interval and not statement.has_spread and not _ENDS.isdisjoint(search.own):

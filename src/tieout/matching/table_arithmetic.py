@@ -125,6 +125,11 @@ def _derive_line(cells: _Cells, numbers: Floats, line: _Line, judgements: Judgem
         working = f"{templates.describe([spelled(operand) for operand in operands])} = {shown(value)}"
         judgement = derived_from(operands, working, value, judgements)
         is_far_off = abs(abs(value) - abs(statement.quantity.value)) > 2 * statement.quantity.step
+        if (
+            any(operand.quantity.value == statement.quantity.value not in (0, 1) for operand in operands[:2])
+            and len(operands) == 2
+        ):
+            continue  # x / 1 and x − 0 derive nothing
         if is_right and (judgement.passed or judgements[statement].rival is None or search.is_change):
             judgements[statement] = judgement
         elif not is_right and judgement.passed and is_sure and is_far_off:

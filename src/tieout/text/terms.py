@@ -22,11 +22,16 @@ _CAMEL_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _JOINERS = frozenset(
     ["", " ", "_", "-", "@", "=", " = ", ".", "‐", "‑", "_{", "^", "^{", " #", "\u00a0", "/"]
 )
+_CJK_PARTICLES = re.compile(
+    "[\u3040-\u309f的了为是在和与从到及而但也都约达至于对其这该]+|(?:[은는이가을를의에로과와]|에서|으로)$"
+)
 _SIZES = {"k": (1e3, 1024), "m": (1e6, 1024**2), "b": (1e9,)}
 
 GENERIC_WEIGHT = 0.3
 NUMBER_WEIGHT = 0.6
 LETTER_WEIGHT = 0.5
+PAIR_WEIGHT = 0.8
+"""Text without spaces is cut into overlapping pairs of characters, several to a word."""
 PART_WEIGHT = 0.35
 """For a part of a compound name; the whole name counts in full."""
 PHRASE_WEIGHT = 0.35
@@ -87,8 +92,11 @@ def _without_accents(word: str) -> str:
 def _read_chunk(chunk: str) -> _Chunk:
     if "\u3040" <= chunk[0] <= "\ud7af":
         known = tuple(_FORMS[form] for form in _CJK_FORMS.findall(chunk))
+        runs = _CJK_PARTICLES.split(_CJK_FORMS.sub("の", chunk))
         pairs = {
-            chunk[at : at + 2]: 1 / max(1, min(3, len(chunk) - 1)) for at in range(max(1, len(chunk) - 1))
+            run[at : at + 2]: 1.0 if len(run) <= 3 else PAIR_WEIGHT
+            for run in runs
+            for at in range(len(run) - 1)
         }
         return _Chunk(known, pairs | {term: _weight(term) for term in known})
     plain = _without_accents(chunk).replace(",", "").replace("/", "")

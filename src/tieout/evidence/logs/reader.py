@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tieout.evidence.literals import parse_printed
 from tieout.evidence.logs.line import message_of, read_line
-from tieout.evidence.logs.sections import Sections, opener_of
+from tieout.evidence.logs.sections import Sections, indent_of, opener_of
 from tieout.evidence.rows import read_rows
 from tieout.evidence.tree import TreeError, TreeReader
 from tieout.model.observation import Facet, Observation, Record, Totals
@@ -65,7 +65,9 @@ def _read_plain_line(
     below = texts[at + 1] if at + 1 < len(texts) else ""
     above = texts[at - 1] if at else ""
     underlined = is_rule(below) and (not above.strip() or is_rule(above))
-    if opener := opener_of(text, line, below.strip()[0] if underlined else ""):
+    sections.leave_lists(indent_of(text))
+    heads_list = bool(below.strip()) and indent_of(below) > indent_of(text)
+    if opener := opener_of(text, line, below.strip()[0] if underlined else "", heads_list):
         sections.open(opener)
     if line.values:
         record = Record(file.source, file.facets + sections.facets_of(line), file.origin)

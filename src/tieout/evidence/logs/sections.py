@@ -31,10 +31,15 @@ class Opener(NamedTuple):
     style: str
     """An opener replaces the last one of its style, and all that were opened after that."""
     facets: tuple[Facet, ...]
+    indent: int = -1
+    """For the head of an indented list: a line that is indented no further than this ends it."""
 
 
-def opener_of(text: str, line: Line, rule: str = "") -> Opener | None:
-    """Return the section that a line opens. `rule` is the character with which it is underlined."""
+def opener_of(text: str, line: Line, rule: str = "", heads_list: bool = False) -> Opener | None:
+    """Return the section that a line opens.
+
+    `rule` is the character with which it is underlined. With `heads_list`, the next line is indented further.
+    """
     if len(text) > 200:
         return None
     parameters = tuple(facet for facet in line.facets if facet.kind is not FacetKind.NAME)
@@ -50,7 +55,7 @@ def opener_of(text: str, line: Line, rule: str = "") -> Opener | None:
     if rule and (not line.values or ":" not in text):
         return _named(f"banner {rule}", text)
     if text.endswith(":"):
-        return _named(f"list {len(text) - len(text.lstrip())}", text)
+        return _list_head(text, heads_list)
     found = words(text)
     if (activity := _ACTIVITY.match(text)) and _ENDINGS.isdisjoint(found):
         is_result = line.values and not METRICS.isdisjoint(found)
@@ -58,7 +63,16 @@ def opener_of(text: str, line: Line, rule: str = "") -> Opener | None:
     if (naming := _NAMING.fullmatch(text)) and _NAMING_KEYS.intersection(words(naming[1])[:2]):
         is_result = line.values and not METRICS.isdisjoint(words(naming[1]))
         return None if is_result else _named(naming[1].lower(), naming[2])
-    return None
+    return _list_head(text, True) if heads_list and not line.values else None
+
+
+def indent_of(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _list_head(text: str, is_indented: bool) -> Opener | None:
+    opener = _named(f"list {indent_of(text)}", text)
+    return opener and opener._replace(indent=indent_of(text) if is_indented else -1)
 
 
 def _named(style: str, name: str) -> Opener | None:
@@ -80,12 +94,20 @@ class Sections:
         if not opener.style.startswith("list"):
             kept = [old for old in kept if not old.style.startswith("list")]
         self._open = [*kept, opener][-_DEEPEST:]
-        self.facets = tuple(dict.fromkeys(facet for old in self._open for facet in old.facets))
+        self.facets = self._open_facets()
         self._visits[self.facets] += 1
         if self._visits[self.facets] > 1:
             self.facets += (Facet("visit", str(self._visits[self.facets]), FacetKind.INDEX),)
         self._last_steps.clear()
         self._passes.clear()
+
+    def leave_lists(self, indent: int) -> None:
+        if self._open and self._open[-1].indent >= indent:
+            self._open = [old for old in self._open if old.indent < indent]
+            self.facets = self._open_facets()
+
+    def _open_facets(self) -> tuple[Facet, ...]:
+        return tuple(dict.fromkeys(facet for opener in self._open for facet in opener.facets))
 
     def facets_of(self, line: Line) -> tuple[Facet, ...]:
         """Return all facets of a line. A counter that starts again begins another series."""
