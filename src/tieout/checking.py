@@ -100,7 +100,10 @@ def check(
 
 
 def _paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
-    return list(dict.fromkeys(map(Path, [given] if isinstance(given, str | os.PathLike) else given)))
+    paths = [given] if isinstance(given, str | os.PathLike) else list(given)
+    if "" in paths:
+        raise TieoutError("a path is empty")
+    return list(dict.fromkeys(map(Path, paths)))
 
 
 def _worth_keeping(statement: Statement, tolerance: float) -> list[tuple[float, float]]:

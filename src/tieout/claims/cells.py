@@ -67,7 +67,13 @@ def _setting(cell: LaidOutCell, figure: Figure, heading: str, in_setup: bool) ->
     if Part.SPREAD in figure.parts:
         return None
     if cell.is_label:
-        return "" if quantity.whole or is_round(quantity) or cell.is_numeric else None
+        return (
+            ""
+            if quantity.whole
+            or is_round(quantity)
+            or (cell.is_numeric and cell.row_labels and cell.column_labels)
+            else None
+        )
     is_configured = (
         in_setup
         and is_round(quantity)

@@ -30,6 +30,8 @@ def describes_equipment(quantity: Quantity, before: str, after: str) -> bool:
             r"(?:/|per )$", before
         )
         return bool(is_size or re.search(r"\b(?:[Ss]mall|[Mm]edium|[Ll]arge|[Bb]ase|XL) \($", before))
+    if quantity.unit and quantity.unit.symbol in ("GHz", "W"):
+        return bool(_HARDWARE.search(before[-60:])) and is_round(quantity)
     if quantity.dimension is Dimension.MONEY:
         return bool(re.match(r" ?(?:/|per )\s?(?:1?[KM]\b|million|MTok)", after))
     if quantity.dimension is Dimension.TIMES:
@@ -54,7 +56,9 @@ def is_criterion(figure: Figure, before: str, after: str) -> bool:
         return True
     if quantity.value == 100 and re.search(r"[×*] ?$", before):
         return True
-    if _MILESTONE.search(before) or (is_round(quantity) and quantity.unit and _REACHED_IN.match(after)):
+    if (
+        _MILESTONE.search(before) and quantity.dimension in (None, Dimension.PERCENT) and is_round(quantity)
+    ) or (is_round(quantity) and quantity.unit and _REACHED_IN.match(after)):
         return True
     if re.search(r"\b(?:p|α|alpha)(?:[- ]values?)?\s?[<>≤≥]\s?$", before, re.IGNORECASE):
         return quantity.value in (0.05, 0.1)

@@ -72,7 +72,7 @@ def figures_in(text: Text, notation: Notation) -> list[Figure]:
     while at < len(numbers):
         first = numbers[at]
         if parts := _compound(chars, first, numbers[at + 1]) if at + 1 < len(numbers) else None:
-            members = _sharing_unit(first, numbers[at + 1], parts)
+            members = _sharing_unit(chars, first, numbers[at + 1], parts)
         else:
             is_spread = re.search(r"(?:±|\+/-)\s?$", chars[max(0, first.start - 4) : first.start])
             members, parts = (first,), (Part.SPREAD if is_spread else Part.VALUE,)
@@ -84,7 +84,7 @@ def figures_in(text: Text, notation: Notation) -> list[Figure]:
 def _compound(chars: str, first: Written, second: Written) -> tuple[Part, ...] | None:
     between = chars[first.end : second.start]
     a, b = first.quantity, second.quantity
-    if _PLUS_MINUS.fullmatch(between):
+    if _PLUS_MINUS.fullmatch(between) or _is_compact_spread(chars, first, second):
         return Part.VALUE, Part.SPREAD
     if _OVER.fullmatch(between) and a.whole and b.whole and a.value <= b.value and not a.unit and not b.unit:
         is_a_longer_list = re.match(r"\s?/\s?\d", chars[second.end :]) or chars[
@@ -100,9 +100,13 @@ def _compound(chars: str, first: Written, second: Written) -> tuple[Part, ...] |
     return None
 
 
-def _sharing_unit(first: Written, second: Written, parts: tuple[Part, ...]) -> tuple[Written, ...]:
+def _sharing_unit(
+    chars: str, first: Written, second: Written, parts: tuple[Part, ...]
+) -> tuple[Written, ...]:
     """In "10–15%" and "87.3 ± 0.2 ms" the unit is written once, and is meant for both."""
     a, b = first.quantity, second.quantity
+    if _is_compact_spread(chars, first, second):
+        b = replace(b, value=b.value * a.step, step=a.step, whole=False)
     if (
         a.scale == 1
         and b.scale != 1
@@ -135,3 +139,15 @@ def without_figures(chars: str, figures: list[Figure], offset: int = 0) -> str:
     for figure in reversed(figures):
         chars = f"{chars[: figure.start - offset]} ; {chars[figure.end - offset :]}"
     return chars
+
+
+def _is_compact_spread(chars: str, first: Written, second: Written) -> bool:
+    """Recognise 99.1(3), which is 99.1 ± 0.3."""
+    is_bracketed = chars[first.end : second.start] == "(" and chars[second.end : second.end + 1] == ")"
+    return (
+        is_bracketed
+        and second.quantity.whole
+        and not second.quantity.unit
+        and not first.quantity.whole
+        and not first.quantity.unit
+    )

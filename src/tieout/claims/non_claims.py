@@ -13,7 +13,7 @@ LABELS = (
     r"algorithms?|theorems?|lemmas?|definitions?|propositions?|listings?|pages?|pp?\.|lines?|notes?|items?|parts?|"
     r"phases?|stages?|tiers?|levels?|experiments?|exp|runs?|cases?|questions?|hypothes[ie]s|tasks?|tracks?|"
     r"options?|scenarios?|conditions?|groups?|types?|weeks?|days?|issues?|pr|versions?|ver|ports?|rank|"
-    r"findings?|rounds?|cuadro|fase|etapa|abbildung|рис(?:унок)?|табл(?:ица)?"
+    r"findings?|grants?|awards?|tel|rounds?|cuadro|fase|etapa|abbildung|рис(?:унок)?|табл(?:ица)?"
 )
 _LABELLED = re.compile(
     rf"(?:(?<![\w/])(?:{LABELS})\.?\s?\(?|[§№图図表式第]\s?|(?:그림|표|实验|実験)\s?)"
@@ -94,7 +94,9 @@ def _is_label(before: str, after: str, number: Written) -> bool:
         or (not quantity.whole and quantity.value < 1)
     ):
         return False
-    is_numbering = re.match(r"fig|tab|sec|app|eq|ver|§|theo|lem|def|图|図|表", label[0], re.IGNORECASE)
+    is_numbering = re.match(r"fig|tab|sec|app|eq|ver|§|theo|lem|def|第|图|図|表", label[0], re.IGNORECASE)
+    if label["earlier"].rstrip().endswith(",") and not re.match(r"[^\W\d]+s\b|.*,.*,", label[0]):
+        return False  # "In Table 2, 94.4 is ..."
     is_counted = label["earlier"] and _COUNTED.match(after) and not is_numbering
     return bool(
         (quantity.whole or is_numbering)
@@ -106,7 +108,9 @@ def _is_label(before: str, after: str, number: Written) -> bool:
 def _is_date(before: str, after: str, number: Written) -> bool:
     quantity = number.quantity
     if not quantity.whole:
-        return bool(re.fullmatch(r"\d{4}\.\d{4,5}", f"{quantity.value:.5f}") and "rxiv" in before.lower())
+        return after[:1] in set("节節절章장") or bool(
+            re.fullmatch(r"\d{4}\.\d{4,5}", f"{quantity.value:.5f}") and "rxiv" in before.lower()
+        )
     if _DATE_AFTER.match(after) or (quantity.value <= 31 and _DATE_BEFORE.search(before)):
         return True
     is_year_like = 1900 <= quantity.value <= 2099 and number.end - number.start == 4
@@ -116,7 +120,7 @@ def _is_date(before: str, after: str, number: Written) -> bool:
             not _COUNTED.match(after)
             or bool(re.search(r"(?:\d{4}[-–]+|\b(?:in|since|until) |\w [A-Z]\w+ )$", before))
         )
-        and not re.search(r"[=≈]\s?$", before)
+        and not re.search(r"(?:[=≈]|\b(?:is|was|(?:rating|score|count|total) of))\s?$", before)
         and bool((before + after).strip())
     )
 
@@ -158,7 +162,9 @@ def _is_part_of_name(before: str, after: str, number: Written) -> bool:
         and term not in PARAMETERS
         and not name[1].endswith(("ed", "ing"))
     ):
-        return quantity.value < 100 or bool(re.fullmatch(r"[RG]TX|RX|ISO|RFC|IEEE|HTTP", name[1]))
+        return quantity.value < 100 or bool(
+            re.fullmatch(r"[RG]TX|RX|Xeon|Gold|Silver|Platinum|EPYC|ISO|RFC|IEEE|HTTP", name[1])
+        )
     return is_proper and is_mid_sentence and is_small and not _COUNTED.match(after)
 
 

@@ -106,7 +106,11 @@ class Outline:
         sides = [
             (split_comparison(_without_measurements(text), self._names), weight) for text, weight in weighted
         ]
-        short_leads = [text for text, weight in reversed(leads) if weight > NEARBY and len(text) < 90]
+        short_leads = [
+            text
+            for text, weight in reversed(leads)
+            if weight > NEARBY and len(text) < 90 and (text == caption or _is_title(text))
+        ]
         titles = [text for level, text in reversed(self._headings) if level > 1]
         return Context(
             blend(*((about, weight) for (about, _), weight in sides)),
@@ -124,3 +128,10 @@ def _without_measurements(text: str) -> str:
         if number.quantity.digits >= 3 and not number.quantity.whole:
             text = f"{text[: number.start]};{text[number.end :]}"
     return text
+
+
+def _is_title(lead: str) -> bool:
+    """Tell "Training settings:" from a sentence that merely mentions a method."""
+    return not lead.rstrip().endswith((".", "。")) and not re.search(
+        r"\b(?:[Oo]ur|[Tt]his|[Tt]he) (?:\w+ )?method", lead
+    )

@@ -19,7 +19,8 @@ from tieout.claims.conventions import (
 from tieout.claims.figures import Figure
 from tieout.model.quantity import Dimension, Quantity
 from tieout.model.statement import Bound, Part
-from tieout.text.cues import CHANGE, METRICS, PARAMETERS, SPREAD, parameter_named
+from tieout.numbers.units import POINTS
+from tieout.text.cues import CHANGE, COUNTERS, METRICS, PARAMETERS, SPREAD, parameter_named
 from tieout.text.terms import plain_spaces, term_for, term_set, words
 
 _DESIGN = term_set(
@@ -31,7 +32,8 @@ _DESIGN = term_set(
     "experiment parameter language environment setting strategy metric component module approach"
 )
 _ACHIEVING = re.compile(
-    r"\b(?:achiev|reach|obtain|yield|attain|scor(?:es|ed|ing)|observ|result(?:s|ed) in)", re.I
+    r"\b(?:achiev|reach|obtain|yield|attain|scor(?:es|ed|ing)|observ|got\b|answered|agreed|halve|doubled|result(?:s|ed) in)",
+    re.I,
 )
 _CHOOSING = re.compile(
     r"\b(?:set (?:to|at)|fixed(?: at| to)?|default(?:s to| of)?|every|capped at|limited to|we use[d]?|top|first|last)"
@@ -62,7 +64,11 @@ def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) ->
         return ""
     if figure.parts[-1] is Part.DENOMINATOR:
         return "" if NEVER_MEASURED.intersection(words(before[-20:])[-1:]) else None
-    if figure.parts[-1] is Part.SPREAD or (quantity.signed and quantity.unit):
+    if (
+        figure.parts[-1] is Part.SPREAD
+        or (quantity.signed and quantity.unit)
+        or (quantity.unit == POINTS and not quantity.whole)
+    ):
         return None
     if is_criterion(figure, before, after) or describes_equipment(quantity, before, after):
         return ""
@@ -74,7 +80,8 @@ def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) ->
     is_chosen = all(is_round(number.quantity) for number in figure.numbers)
     if HYPERPARAMETERS.intersection(around.prior[-2:]) and around.is_label:
         is_plain = is_chosen or quantity.whole or around.prior[-1] in NEVER_MEASURED
-        return _known(around.prior[-2:]) if is_plain else None
+        is_computed = re.search(r"effective|global", around.lead, re.IGNORECASE)
+        return ("" if is_computed else _known(around.prior[-2:])) if is_plain else None
     if (name := _ASSIGNMENT.search(before)) and _is_assigned(name[1], is_chosen, in_setup):
         return parameter_named(name[1])
     if (
@@ -130,6 +137,7 @@ class _Around(NamedTuple):
             not (METRICS | CHANGE | SPREAD).isdisjoint((*prior[-2:], *noun[:2])),
             achieves or not OUTCOME.isdisjoint((*words(lead)[-4:], *words(tail)[:4])),
             bool(_LABEL_END.search(lead))
+            and not re.search(r"\b(?:by|within|than|over|with|from|in)\W*$", lead)
             and not achieves
             and (METRICS | OUTCOME).isdisjoint((*prior[-1:], *noun[:1])),
         )
@@ -167,6 +175,10 @@ def _counted(around: _Around, quantity: Quantity) -> str | None:
             if is_design or re.search(r"\b(?:over|across|top|all|each of)(?: the)? $", around.lead)
             else None
         )
+    if re.search(
+        r"\b(?:after|at|by|within|first|last|every|until)(?: the)? $", around.lead
+    ) and COUNTERS.intersection(noun[:2]):
+        return ""  # a point in training, not its length
     if _DESIGN.intersection(noun[:2]) and (not METRICS.intersection(noun[:1]) or noun[1:2] == ("step",)):
         return _known(noun[:2])
     if (

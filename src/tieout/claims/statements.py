@@ -85,6 +85,8 @@ def _source_span(text: Text, number: Written, digit: int) -> Span:
         is_near = other.source is span.source and high - low <= end - start + _MOST_MARKUP
         if is_near and text.piece_at(at).used_at == macro and "\n" not in span.source.text[low:high]:
             start, end = low, high
+    if (cut := span.source.text.find("}{", start, end)) > 0:
+        return Span(span.source, start, cut)  # the unit is another argument, as in siunitx
     # Close what the last part left open, as in 10^{-4} or 84\text{W}.
     is_open = span.source.text.count("{", start, end) > span.source.text.count("}", start, end)
     return Span(span.source, start, end + (is_open and span.source.text[end : end + 1] == "}"))

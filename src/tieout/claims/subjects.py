@@ -23,7 +23,7 @@ REFERENCE_INHERITS = 0.5
 
 _COMPARING = (
     r"than|versus|vs\.?|compared (?:to|with)|relative to|against|over(?= [^\d~≈$])|from|outperform\w*|beat\w*|"
-    r"surpass\w*|exceed\w*|behind|ahead of|above(?= [^\d])|below(?= [^\d])|frente a|contra|против"
+    r"surpass\w*|exceed\w*|behind|ahead of|above(?= [^\d])|below(?= [^\d])|frente a|von(?= \0)|als|contra|против"
 )
 _BOUNDARY = re.compile(
     rf"(?P<comparing>\b(?:{_COMPARING})(?!\w)|相比|相较|对比|优于|高于|低于|从|由)"

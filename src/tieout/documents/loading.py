@@ -22,6 +22,8 @@ def read_document(path: Path) -> Document:
     if suffix in _OTHER_FORMATS:
         raise TieoutError(f"{path}: {suffix} is not supported; give Markdown, LaTeX or plain text")
     source = _read_source(path)
+    if not source.text.strip():
+        raise TieoutError(f"{path}: is empty")
     if suffix in _LATEX:
         return read_latex(source, lambda name, extension: _read_included(path.parent, name, extension))
     return read_markdown(source) if suffix in _MARKDOWN else read_plain(source)

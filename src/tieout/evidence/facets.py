@@ -15,7 +15,7 @@ _REPLICATE = re.compile(
     re.IGNORECASE,
 )
 _OPAQUE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:.*|(?=.*\d)[0-9a-f\-]{12,}|https?://.*")
-_SIZES = term_set("size id index idx iteration")
+_SIZES = term_set("size id index idx iteration year quarter month version")
 _NOT_PARAMETERS = METRICS | term_set("mean median std total best max min final per")
 
 

@@ -47,7 +47,8 @@ def parse_yaml(text: str) -> list[Any]:
         if isinstance(node, yaml.ScalarNode):
             if node.tag.endswith(":bool"):
                 return node.value.lower() in ("true", "yes", "on")
-            return Literal(node.value) if _YAML_NUMBER.fullmatch(node.value) else node.value
+            digits = node.value.replace("_", "") if node.tag.endswith((":int", ":float")) else node.value
+            return Literal(digits) if _YAML_NUMBER.fullmatch(digits) else node.value
         if id(node) not in converted:
             converted[id(node)] = None  # what an alias to an enclosing node gets
             if isinstance(node, yaml.MappingNode):

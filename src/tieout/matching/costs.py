@@ -38,6 +38,8 @@ SMALL_CROWD = 12
 SMALL_COMPUTED_CROWD = 3
 """One of many like values is less likely to be meant: CROWD_COST for each factor of e beyond a few."""
 PROSE_COST = 0.5
+IDENTIFIER_COST = 2.0
+_IDENTIFIERS = frozenset({"seed", "fold", "trial", "id", "index", "year"})
 WORDY_KEY_COST = 0.12
 """For each word of a label beyond the fourth: a long one shares words with anything."""
 GENERATED_COST = 50.0
@@ -82,6 +84,7 @@ def costs_of(postings: Postings, points: Points, is_prose: Mask, is_generated: M
         STATISTIC_COSTS.get(statistic, OTHER_STATISTIC_COST)
         + STATISTIC_COSTS.get(inner, 0.0)
         + WORDY_KEY_COST * max(0, len(words(key)) - 4)
+        + IDENTIFIER_COST * (key.lower() in _IDENTIFIERS)
         for key, statistic, inner in postings.keys
     ]
     is_computed = np.array([bool(statistic) for _, statistic, _ in postings.keys], bool)[postings.key_ids]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from tieout.matching import pairs, sentence_arithmetic
+from tieout.matching.changes import note_changes
 from tieout.matching.formulas import Judgements
 from tieout.matching.grouping import grouped
 from tieout.matching.index import Index
@@ -29,7 +30,7 @@ def derive_all(
 
     def derived(search: Search, around: list[Statement]) -> Judgement | None:
         statement = search.statement
-        found = sentence_arithmetic.derive(search, around, judgements)
+        found = sentence_arithmetic.derive(search, around, judgements) or pairs.complement(search)
         if found is None and figure_claimed(search):
             return significance.derive(search, sentences[statement.sentence], judgements)
         # Some pair of values gives almost any bare number, so a pair may not rescue one that has a rival.
@@ -52,7 +53,6 @@ def derive_all(
                     found.passed or before.doubt is not Doubt.RIVAL or found.doubt is Doubt.OPERAND
                 ):
                     judgements[statement] = found
-            if statement.kind == "result" and not statement.place:
-                judgements[statement] = sentence_arithmetic.with_change(
-                    searches[statement], sentence, judgements
-                )
+    for sentence in sentences.values():
+        if not sentence[0].place:
+            note_changes(sentence, searches, judgements)

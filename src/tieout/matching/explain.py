@@ -26,6 +26,11 @@ def _computation(observation: Observation) -> str:
         if observation.key == ROWS
         else f"{members[0].statistic} {observation.key.rstrip(PRIME)} values"
     )
+    what += (
+        " that are true"
+        if members[0].flag and observation.key != ROWS and observation.statistic == "count"
+        else ""
+    )
     names = [facet.name for facet in facets if facet.kind is FacetKind.NAME and len(facet.name) <= 40]
     numbers = [
         f"{facet.axis} {facet.name}"

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from tieout.matching.alignment import Belief, added, belief, weighted
 from tieout.matching.facet_terms import MARK
+from tieout.matching.index import Index
 from tieout.matching.search import CLOSE_SECOND, Search
-from tieout.model.statement import Statement, Terms
+from tieout.model.statement import LABEL, OWN_WORD, Statement, Terms
 
 REPORTED = f"{MARK}reported"
 REPORTED_BONUS = 0.3
@@ -33,7 +36,7 @@ NO_NEIGHBOURS = Neighbours({}, frozenset(), frozenset())
 def neighbours_in(passage: Sequence[Search]) -> Iterator[Neighbours]:
     reported = {REPORTED: REPORTED_BONUS}
     statements = [search.statement for search in passage]
-    beliefs, backing = {}, {}
+    index, beliefs, backing = passage[0].index, {}, {}
     for search in passage:
         hits = search.hits(6, search.said(), reported)
         backing[search.statement] = [hit.at for hit in hits if hit.score >= hits[0].score - CLOSE_SECOND]
@@ -48,7 +51,14 @@ def neighbours_in(passage: Sequence[Search]) -> Iterator[Neighbours]:
             for group, weight in ((mates, SENTENCE_WEIGHT), (around, PASSAGE_WEIGHT))
         ]
         taken = [
-            frozenset(at for other in group if not _is_conversion(other, statement) for at in backing[other])
+            frozenset(
+                o
+                for other in group
+                if not _is_conversion(other, statement)
+                for o in backing[other]
+                if other.sentence is not statement.sentence
+                or not _is_crossed(index, statement, other, backing[statement], o)
+            )
             for group in (mates, around)
         ]
         yield Neighbours(added(reported, *votes), *taken)
@@ -63,3 +73,14 @@ def _is_conversion(a: Statement, b: Statement) -> bool:
     """Recognise the two halves of "80 s (1.3 min)"."""
     is_adjacent = a.sentence is b.sentence and max(a.extent[0] - b.extent[1], b.extent[0] - a.extent[1]) < 5
     return is_adjacent and a.quantity.dimension is b.quantity.dimension and a.quantity.unit != b.quantity.unit
+
+
+def _is_crossed(index: Index, statement: Statement, other: Statement, own: list[int], theirs: int) -> bool:
+    """Tell whether a neighbour's value has this statement's words, and not the neighbour's: the two are swapped."""
+    words = [
+        term
+        for term, weight in statement.subject.items()
+        if weight >= OWN_WORD and other.subject.get(term, 0.0) < LABEL
+    ]
+    held = index.holds(words, np.array([theirs, *own]))
+    return bool(own) and bool((held[:, 0] & ~held[:, 1:].any(axis=1)).any())

@@ -24,7 +24,7 @@ CONTRAST = 0.6
 """The weight of the labels that must point elsewhere."""
 
 _SAMENESS = re.compile(
-    r"\b(?:both|same|tie[sd]?|identical|unchanged|equal|also|remain\w*)\b|=.*=|→", re.IGNORECASE
+    r"\b(?:both|same|tie[sd]?|identical|unchanged|equal|also|remain\w*)\b|rounds?|[×*/].*=|→", re.IGNORECASE
 )
 _SUMMARIES = term_set("best worst max min mean median total final")
 
@@ -82,7 +82,12 @@ def _has_better_title(
     ):
         return False
     if owner.sentence is statement.sentence:
-        return own <= theirs and not _is_tied(index, at) and not _SAMENESS.search(statement.sentence.text)
+        return (
+            owner.quantity == statement.quantity
+            and own <= theirs
+            and not _is_tied(index, at)
+            and not _SAMENESS.search(statement.sentence.text)
+        )
     if not (owner.place and statement.place and owner.place.grid is statement.place.grid):
         return False
     names_another = any(

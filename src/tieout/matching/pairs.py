@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tieout.matching.chance import agreement_for, competition, is_coincidence, neighbourhood
+from tieout.matching.chance import AS_GOOD, agreement_for, competition, is_coincidence, neighbourhood
 from tieout.matching.explain import named
 from tieout.matching.formulas import DIFFERENCE, POINTS, RATIO, RELATIVE, SHARE, Formula
-from tieout.matching.index import Index
+from tieout.matching.repeats import labels_of
 from tieout.matching.search import Search
 from tieout.matching.siblings import (
     RIVAL_LEAD,
@@ -22,6 +22,8 @@ from tieout.numbers.rounding import shown
 from tieout.numbers.scanner import Floats
 from tieout.numbers.units import conversion_factors
 from tieout.text import cues
+from tieout.text.cues import are_other_metrics
+from tieout.text.terms import term_for
 
 UNUSUAL_FORMULA_COST = 0.3
 TRIED_PAIRS = 3.0
@@ -103,7 +105,9 @@ def derive(search: Search, siblings: Siblings, extra: Terms) -> Judgement | None
         np.abs([result.values for result in results]),
         np.array([result.scores for result in results]),
     )
-    is_right = (sizes >= search.low) & (sizes <= search.high)
+    labels = labels_of(statement)
+    scores[:, [are_other_metrics(labels, index.terms_of(at)) for at in pairs.first.tolist()]] = -np.inf
+    is_right = (sizes >= search.low) & (sizes <= search.high) & (scores > -np.inf)
     if not is_right.any():
         return None
     which, place = np.unravel_index(np.argmax(np.where(is_right, scores, -np.inf)), scores.shape)
@@ -118,7 +122,7 @@ def derive(search: Search, siblings: Siblings, extra: Terms) -> Judgement | None
     agreement = agreement_for(score)
     if is_coincidence(others, size, width, agreement):
         return None
-    judgement = _judgement(index, pairs, result, int(place))
+    judgement = _judgement(search, pairs, result, int(place))
     is_better = (
         (pairs.first == pairs.first[place])
         & (pairs.named >= pairs.named[place] + RIVAL_LEAD)
@@ -129,7 +133,7 @@ def derive(search: Search, siblings: Siblings, extra: Terms) -> Judgement | None
         and statement.against
         and index.key_ids[pairs.first[place]] == index.key_ids[pairs.second[place]]
     ):
-        rival = _judgement(index, pairs, result, int(np.argmax(np.where(is_better, pairs.scores, -np.inf))))
+        rival = _judgement(search, pairs, result, int(np.argmax(np.where(is_better, pairs.scores, -np.inf))))
         reason = f"it would be {judgement.reason}; the comparison that the words name gives {rival.reason}"
         return Judgement(
             verdict="unsupported",
@@ -141,12 +145,17 @@ def derive(search: Search, siblings: Siblings, extra: Terms) -> Judgement | None
     return judgement
 
 
-def _judgement(index: Index, pairs: Pairs, result: _Results, place: int) -> Judgement:
+def _judgement(search: Search, pairs: Pairs, result: _Results, place: int) -> Judgement:
+    index = search.index
     subject, other = index.observations[pairs.first[place]], index.observations[pairs.second[place]]
     a, b = (other, subject) if result.is_reversed else (subject, other)
     value = float(result.values[place])
     working = result.formula.spelled([shown(a.value), shown(b.value)])
-    is_directed = result.formula.is_change and not result.is_reversed and pairs.named[place] >= RIVAL_LEAD
+    is_directed = (
+        bool(search.statement.against)
+        and pairs.named[place] >= RIVAL_LEAD
+        and _names_subject(search, pairs, place)
+    )
     return Judgement(
         verdict="derived",
         reason=f"{working} = {shown(value)}, from {named(a)} and {named(b)}",
@@ -156,3 +165,28 @@ def _judgement(index: Index, pairs: Pairs, result: _Results, place: int) -> Judg
         if is_directed and subject.key == other.key
         else None,
     )
+
+
+def _names_subject(search: Search, pairs: Pairs, place: int) -> bool:
+    """Tell whether the words say which of the two values is the one compared, and which the yardstick."""
+    first, second = (search.index.terms_of(int(side[place])) for side in (pairs.first, pairs.second))
+    return not (second - first).isdisjoint(search.statement.against) and (first - second).isdisjoint(
+        search.statement.against
+    )
+
+
+def complement(search: Search) -> Judgement | None:
+    """Derive an error rate from the accuracy that best fits the rest of the subject."""
+    index, quantity = search.index, search.statement.quantity
+    accuracies = index.posting(term_for("accuracy"))
+    if term_for("error") not in search.own or search.is_change or not len(accuracies) or quantity.digits < 2:
+        return None
+    scores = search.scores(search.said(), ids=accuracies)
+    for at in accuracies[scores >= scores.max() - AS_GOOD][:3].tolist():
+        whole = 1 if index.is_fraction[at] else 100
+        value = (whole - index.values[at]) * (100 if quantity.unit or quantity.value > 1 else 1) / whole
+        if search.low <= value <= search.high:
+            observation = index.observations[at]
+            reason = f"{whole} − {shown(observation.value)}, from {named(observation).rstrip(',')}"
+            return Judgement(verdict="derived", reason=reason, operands=(observation,), exact=float(value))
+    return None

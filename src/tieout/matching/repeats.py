@@ -49,7 +49,7 @@ def _restates(search: Search, earlier: Search) -> bool:
         or a.sentence is b.sentence
     ):
         return False
-    if a.quantity.dimension is not b.quantity.dimension and None not in (a.quantity.unit, b.quantity.unit):
+    if a.quantity.unit != b.quantity.unit and None not in (a.quantity.unit, b.quantity.unit):
         return False
     if search.is_change != earlier.is_change or (
         a.quantity.value * b.quantity.value < 0 and not search.is_change

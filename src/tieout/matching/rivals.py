@@ -15,8 +15,9 @@ from tieout.matching.weighing import (
     contenders,
     differences,
 )
-from tieout.matching.wording import explains, is_alternative, is_comparable
-from tieout.model.statement import LABEL, OWN_WORD
+from tieout.matching.wording import explains, is_alternative, is_comparable, names_key
+from tieout.model.statement import IN_CONTEXT, LABEL, OWN_WORD
+from tieout.text.terms import term_set, words
 
 ALIGNED_LEAD = 0.25
 CLEAR_ALIGNED_LEAD = 0.7
@@ -31,6 +32,9 @@ CONTESTED_REACH = 0.5
 """For a contested value, contenders that score up to this much less are heard too."""
 
 
+_SPLITS = term_set("train validation test evaluation")
+
+
 class _Bar(NamedTuple):
     """What a rival's words must have over the match's."""
 
@@ -38,7 +42,7 @@ class _Bar(NamedTuple):
     lead: float
 
 
-SIBLING_BAR = _Bar(0.8, 0.7)
+SIBLING_BAR = _Bar(0.8, 0.55)
 """For a rival with the match's key, or from its record."""
 CONTESTED_SIBLING_BAR = _Bar(0.44, 0.3)
 """The same, when the document gives this value for something else as well: one of the two may be wrong."""
@@ -60,7 +64,38 @@ class _Contender(NamedTuple):
 
 def find_rival(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
     """Return an observation with another value that fits the subject clearly better than the hit."""
-    return _named_sibling(search, hit, weighing) or _better_fit(search, hit, weighing)
+    return (
+        _named_sibling(search, hit, weighing)
+        or _better_fit(search, hit, weighing)
+        or _named_key(search, hit, weighing)
+    )
+
+
+def _named_key(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
+    """The words name another key of the match's own record, whose value may be of any size."""
+    index, match = search.index, search.index.observations[hit.at]
+    beside = [
+        at
+        for at in index.with_record_of(hit.at)[:CONTENDERS].tolist()
+        if at not in weighing.taken and not index.is_prose[at]
+    ]
+    beside = [
+        at
+        for at in beside
+        if (o := index.observations[at]).unit == match.unit is not None and o.statistic == match.statistic
+    ]
+    for at, said in zip(
+        beside, differences(index, weighing.said, hit.at, np.array(beside, np.intp)), strict=True
+    ):
+        has_other_value = not search.low <= abs(index.values[at] * hit.factor) <= search.high
+        is_named = (
+            said.heaviest_gained >= OWN_WORD
+            and said.heaviest_lost < IN_CONTEXT
+            and names_key(search, at, weighing.said)
+        )
+        if has_other_value and is_named and is_comparable(search, at, hit.at, weighing.said):
+            return Rival(at, hit.factor, False)
+    return None
 
 
 def _better_fit(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
@@ -127,7 +162,13 @@ def _by_words(search: Search, hit: Hit, weighing: Weighing, contender: _Contende
         or not is_alternative(search, rival.at, hit.at, weighing.said, is_sibling)
     ):
         return None
-    is_clear = is_sibling and is_own and said.lost <= 0.35 and contender.lead >= OUTSCORED
+    is_clear = (
+        is_sibling
+        and is_own
+        and said.heaviest_lost < LABEL
+        and said.lost <= said.gained / 2
+        and contender.lead >= OUTSCORED
+    )
     return rival._replace(is_clear=is_clear and explains(search, rival.at))
 
 
@@ -167,8 +208,9 @@ def _named_sibling(search: Search, hit: Hit, weighing: Weighing) -> Rival | None
 
 def _is_sibling(index: Index, rival: Rival, hit: Hit) -> bool:
     a, b = index.observations[rival.at], index.observations[hit.at]
-    return (
-        rival.factor == hit.factor
-        and a.unit == b.unit
-        and (a.key == b.key or a.record.facets == b.record.facets)
+    is_akin = (
+        a.key == b.key
+        or a.record.facets == b.record.facets
+        or set(words(a.key)) ^ set(words(b.key)) <= _SPLITS
     )
+    return is_akin and rival.factor == hit.factor and a.unit == b.unit

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tieout.matching.costs import SHORT_SERIES_COST
 from tieout.matching.facet_terms import IS_SPREAD
 from tieout.matching.index import Index, View
 from tieout.matching.summaries import COMPUTED, PERCENTILES, SPREADS
 from tieout.model.quantity import Dimension
-from tieout.model.statement import IN_CONTEXT, Bound, Part, Statement, Terms
+from tieout.model.statement import IN_CONTEXT, LABEL, Bound, Part, Statement, Terms
 from tieout.numbers.rounding import FLOAT_SLACK, interval, rounds_to
 from tieout.numbers.scanner import Floats, Ints
+from tieout.numbers.units import POINTS
 from tieout.text.cues import CHANGE, SPREAD
-from tieout.text.terms import term_set, terms, words
+from tieout.text.terms import blend, term_set, terms, words
 
 CLOSE_SECOND = 0.3
 """A hit that scores within this of the best gets a hearing too."""
@@ -50,6 +52,8 @@ _LEVEL = re.compile(
 )
 _P_VALUE = re.compile(r"\b[pP] ?[=<≈≤>] ?$")
 _CHANGE_NOUN = re.compile(r" (?:relative )?(?:improvement|increase|reduction|decrease|gain)\b(?! rate)")
+_SPEEDY = term_set("faster slower speedup")
+_SPEEDS = dict.fromkeys(term_set("time latency throughput speed"), CONTEXT)
 _ENDS = term_set("final best")
 _RANGE_ENDS = {Part.LOW: term_set("min lower low"), Part.HIGH: term_set("max upper high")}
 
@@ -104,6 +108,8 @@ class Search:
             subject = {term: weight for term, weight in subject.items() if term not in SPREAD} | {"mean": 0.5}
         if _P_VALUE.search(statement.sentence.text[: statement.extent[0]][-8:]):
             subject.update(dict.fromkeys(term_set("p pvalue"), 1.0))
+        if not _SPEEDY.isdisjoint(self.own):
+            subject = blend((subject, 1.0), (_SPEEDS, 1.0))
         if statement.part is Part.DENOMINATOR:
             subject.update(dict.fromkeys(term_set("total n"), 0.5))
         said = self.index.known(subject)
@@ -142,6 +148,8 @@ class Search:
             return {*COMPUTED, "group min", "group max"} - SPREADS
         named = {term for term, weight in statement.subject.items() if weight >= NAMED}
         ruled_out = {statistic for statistic, cues in _NEEDS_A_WORD.items() if cues.isdisjoint(named)}
+        if "median" in self.own and "mean" not in self.own:
+            ruled_out.add("mean")
         if statement.part in _RANGE_ENDS or statement.bound in (Bound.ABOVE, Bound.BELOW):
             ruled_out -= {"group min", "group max"}
         if statement.quantity.unit or not statement.quantity.whole:
@@ -159,6 +167,9 @@ class Search:
         rated[values * quantity.value < 0] -= OTHER_SIGN_COST if is_flexible else np.inf
         if self.is_change and quantity.dimension is Dimension.PERCENT:
             rated[index.is_fraction[view.ids]] -= np.inf if self._is_plainly_change else LEVEL_FOR_CHANGE_COST
+        if self.statement.part in _RANGE_ENDS and self.statement.subject.get("ci", 0.0) >= LABEL:
+            is_sample = (index.costs[view.ids] >= SHORT_SERIES_COST) & ~index.holds([IS_SPREAD], view.ids)[0]
+            rated[is_sample] = -np.inf
         if self.statement.has_spread:
             is_spread = index.is_spread[view.ids]
             is_repeat = (
@@ -203,6 +214,8 @@ def _is_change(statement: Statement, own: Terms) -> bool:
     """Tell "improved by 5%" from "improved to 85%", and a "Gain" row from an "Improved network" row."""
     before = statement.sentence.text[: (statement.partner or statement).extent[0]][-30:]
     if statement.quantity.signed and (statement.quantity.value > 0 or statement.quantity.unit):
+        return True
+    if statement.quantity.unit == POINTS and not statement.quantity.whole and " of " in statement.own_words:
         return True
     if place := statement.place:
         labels = [*place.column_labels, *(label for label in place.row_labels if len(words(label)) <= 2)]

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, permutations
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from tieout.matching.chance import Agreement, is_coincidence, neighbourhood
 from tieout.matching.formulas import (
@@ -22,15 +21,15 @@ from tieout.matching.formulas import (
     exact_value,
     formulas_for,
     in_unit_of,
-    observations_behind,
     spelled,
 )
+from tieout.matching.repeats import labels_of
 from tieout.matching.search import Search
-from tieout.model.judgement import Change, Doubt, Judgement
+from tieout.model.judgement import Judgement
 from tieout.model.quantity import Dimension
-from tieout.model.statement import Bound, Part, Statement
+from tieout.model.statement import Part, Statement
 from tieout.numbers.rounding import shown
-from tieout.text.cues import RATIO
+from tieout.text.cues import RATIO, are_other_metrics
 from tieout.text.terms import term_set
 
 MOST_OPERANDS = 10
@@ -51,6 +50,12 @@ def derive(search: Search, around: Sequence[Statement], judgements: Judgements) 
         return None
     others = [other for other in around if other is not statement and other.part is not Part.SPREAD]
     others = [other for other in others if statement not in judgements[other].derived_from]
+    others = [
+        other
+        for other in others
+        if other.sentence is statement.sentence
+        or not are_other_metrics(labels_of(statement), labels_of(other))
+    ]
     others.sort(
         key=lambda other: (
             other.sentence is not statement.sentence,
@@ -155,55 +160,3 @@ def _applies(formula: Formula, search: Search, a: Statement, b: Statement) -> bo
             search.is_change or target.signed or target.dimension is Dimension.PERCENT
         )
     return True
-
-
-def stated_change(statement: Statement, sentence: Sequence[Statement]) -> tuple[Statement, Statement] | None:
-    """Return the A and B of the "from A to B" or "A → B" that a number sums up."""
-    text = statement.sentence.text
-    ends = [other for other in sentence if other.kind == "result" and other.part is Part.VALUE]
-    for at, (a, b) in enumerate(pairwise(ends)):
-        between = re.sub(r"\(.*?\)", "", text[a.extent[1] : b.extent[0]])
-        is_from_to = re.search(r"\bfrom \W?$", text[: a.extent[0]]) and re.fullmatch(
-            r"[\w/ ]{0,20} to \W?", between
-        )
-        if (is_from_to or re.fullmatch(r"\s?(?:→|->)\s?", between)) and statement in (
-            *ends[max(0, at - 1) : at],
-            *ends[at + 2 : at + 3],
-        ):
-            gap = text[statement.extent[1] : a.extent[0]] or text[b.extent[1] : statement.extent[0]]
-            if len(gap) <= 45 and not re.search(r";|\b(?:and|while|but|whereas)\b", gap):
-                return a, b
-    return None
-
-
-def with_change(search: Search, sentence: Sequence[Statement], judgements: Judgements) -> Judgement:
-    """Note the direction of a stated change, and contradict a percentage that its own ends refute."""
-    statement, judgement = search.statement, judgements[search.statement]
-    ends = stated_change(statement, sentence) if search.is_change else None
-    if ends is None or (
-        ends[0].quantity.dimension is not ends[1].quantity.dimension
-        and None not in (ends[0].quantity.unit, ends[1].quantity.unit)
-    ):
-        return judgement
-    unit = ends[1].quantity
-    before, after = (
-        end.quantity.value * (in_unit_of(unit, end.quantity) if unit.unit else 1.0) for end in ends
-    )
-    behind = observations_behind(ends, judgements)
-    judgement = replace(judgement, change=Change(before, after, behind[-1].key if behind else ""))
-    is_percent = statement.quantity.dimension is Dimension.PERCENT and statement.bound is Bound.EXACT
-    if (
-        judgement.verdict == "unsupported"
-        and judgement.doubt is not Doubt.OPERAND
-        and is_percent
-        and before
-        and all(judgements[end].passed for end in ends)
-    ):
-        value = float(RELATIVE(np.array(after), np.array(before)))
-        slack = 100 * (ends[0].quantity.step + ends[1].quantity.step) / abs(before)
-        if abs(abs(value) - abs(statement.quantity.value)) > slack + statement.quantity.step:
-            reason = f"from {spelled(ends[0])} to {spelled(ends[1])} is a change of {value:+.4g}%"
-            return replace(
-                judgement, verdict="contradicted", reason=reason, support=None, rival=None, operands=behind
-            )
-    return judgement

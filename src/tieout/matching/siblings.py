@@ -6,15 +6,19 @@ import numpy as np
 
 from tieout.matching.facet_terms import IS_SPREAD
 from tieout.matching.index import Index
+from tieout.model.observation import Facet
 from tieout.model.statement import Terms
 from tieout.numbers.scanner import Floats, Ints
 from tieout.text import cues
+from tieout.text.cues import REPLICATES
 from tieout.text.terms import blend, term_set, words
 
 ANCHORS = 40
 SIBLINGS = 24
 NAMED_SIBLINGS = 6
 """Further siblings, however far, that the words name as the other side of the comparison."""
+OTHER_SEED = 10
+"""In facets. One method's best seed against another's worst is no comparison."""
 ANCHOR_REACH = 1.3
 """An anchor scores within this of the best."""
 FAR_SIBLING_COST = 0.35
@@ -61,6 +65,9 @@ class Siblings:
                 len(own.symmetric_difference(index.observations[peer].record.facets)) / 2
                 for peer in peers.tolist()
             ]
+        )
+        distances[[_mixes_seeds(own, index.observations[peer].record.facets) for peer in peers.tolist()]] += (
+            OTHER_SEED
         )
         closest = np.argsort(distances, kind="stable")[:SIBLINGS]
         costs = FAR_SIBLING_COST * (distances[closest] - distances.min(initial=np.inf))
@@ -115,3 +122,8 @@ def _top(scores: Floats, count: int) -> Ints:
     floor = np.partition(scores, -count)[-count]
     ids = np.flatnonzero(scores >= floor)
     return ids[np.argsort(-scores[ids], kind="stable")[:count]]
+
+
+def _mixes_seeds(own: set[Facet], other: tuple[Facet, ...]) -> bool:
+    is_seed = [not REPLICATES.isdisjoint(words(facet.axis)[-1:]) for facet in own.symmetric_difference(other)]
+    return any(is_seed) and not all(is_seed)

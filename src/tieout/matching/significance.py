@@ -96,7 +96,7 @@ class Significance:
             _Candidate(value * factor, score, name, ids)
             for ids, score in self._comparisons(search, figure, samples)
             for kind, name, value in self._computed(ids, level, samples)
-            if kind is figure
+            if kind is figure and _is_the_named_test(name, statement)
             for factor in factors
         ]
         best = _convincing(search, figure, candidates)
@@ -196,3 +196,12 @@ def _from_fraction(
                     working = f"{name} of {spelled(total.partner)}/{spelled(total)} = {shown(value * scale)}"
                     return derived_from((total.partner, total), working, float(value * scale), judgements)
     return None
+
+
+def _is_the_named_test(name: str, statement: Statement) -> bool:
+    named = [
+        test
+        for test in ("paired", "Welch")
+        if re.search(rf"\b{test}", statement.sentence.text, re.IGNORECASE)
+    ]
+    return not named or "t-test" not in name or any(test in name for test in named)

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from tieout.matching.costs import SHORT_SERIES_COST
 from tieout.matching.facet_terms import LOOSE, MARK, facet_terms, key_terms
 from tieout.matching.index import Index
 from tieout.matching.search import Search
 from tieout.model.observation import FacetKind
-from tieout.model.statement import OWN_WORD, Bound, Part, Terms
+from tieout.model.statement import IN_CONTEXT, OWN_WORD, Bound, Part, Terms
+from tieout.numbers.units import UNITS
 from tieout.text.cues import CHANGE
 from tieout.text.terms import GENERIC, terms, words
 
@@ -15,6 +17,8 @@ def is_comparable(search: Search, at: int, other: int, said: Terms) -> bool:
     """Tell whether an observation is the kind of thing that the match is."""
     index = search.index
     observation, match = index.observations[at], index.observations[other]
+    if search.statement.part is Part.DENOMINATOR and (observation.key != match.key or observation.statistic):
+        return False
     if observation.key != match.key:
         if search.is_change and CHANGE.isdisjoint(terms(observation.key)):
             return False
@@ -36,7 +40,8 @@ def _is_like_statistic(index: Index, at: int, other: int, said: Terms) -> bool:
     statistic = index.key_terms_of(at) - key_terms(observation.key, "", "")
     is_named = any(said.get(term, 0) >= OWN_WORD for term in statistic)
     return is_named and (
-        observation.record is match.record or (bool(index.mid_series[other]) and match in observation.members)
+        observation.record is match.record
+        or (index.costs[other] >= SHORT_SERIES_COST and match in observation.members)
     )
 
 
@@ -63,13 +68,20 @@ def is_alternative(search: Search, at: int, other: int, said: Terms, is_sibling:
 
 
 def _is_covered(name: frozenset[str], said: Terms) -> bool:
+    """Tell whether the words have half of a name's own words; its phrases, units and loose digits aside."""
+    has_compound = any(term[0].isalpha() and term[-1].isdigit() for term in name)
     spelled = {
         term
         for term in name - GENERIC
         if term[0] != MARK
-        and not any(term != part and term.startswith(part) and len(term) > len(part) + 2 for part in name)
+        and (term not in UNITS or len(term) > 3)
+        and not (has_compound and (len(term) == 1 or term[0] == "#") and term not in said)
+        and not any(
+            term != part and term.startswith(part) and len(term) > len(part) + 2 and not term[-1].isdigit()
+            for part in name
+        )
     }
-    return 2 * sum(said.get(term, 0.0) >= 0.3 for term in spelled) >= min(len(spelled), 4) > 0
+    return 2 * sum(said.get(term, 0.0) >= IN_CONTEXT for term in spelled) >= min(len(spelled), 4) > 0
 
 
 def explains(search: Search, at: int) -> bool:

@@ -15,6 +15,8 @@ class Change(Struct, frozen=True):
     before: float
     after: float
     metric: str
+    begins: int | None = None
+    """If no number gives its size: where in the sentence its first value stands."""
 
 
 class Doubt(Enum):

@@ -20,8 +20,11 @@ def _spellings() -> dict[str, Unit]:
 
     add(PERCENT, "%|percent|per cent|pct|por ciento|por cento|Prozent|パーセント|퍼센트")
     add(POINTS, "pp|p.p.|%p|%pt|ppt|pt|pts|point|points|percentage point|percentage points")
-    add(POINTS, "percentage-point|puntos|pontos|п.п.|个百分点|個百分點|ポイント|포인트")
-    add(TIMES, "×|x|X|times|-fold|fold|倍|배|раз|раза|veces|vezes|fois|-fach")
+    add(
+        POINTS,
+        "percentage-point|Prozentpunkte|Prozentpunkten|puntos|pontos|п.п.|个百分点|個百分點|ポイント|포인트",
+    )
+    add(TIMES, "×|x|X|times|-fold|fold|倍|배|раз|раза|veces|vezes|fois|-fach|-mal")
     for symbol, seconds, more in (
         ("ps", 1e-12, "picoseconds"),
         ("ns", 1e-9, "nsec|nanosecond|nanoseconds|нс|纳秒"),

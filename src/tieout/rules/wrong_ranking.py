@@ -8,11 +8,11 @@ from typing import NamedTuple
 from tieout.model.statement import Grid, Part, Sentence, Statement
 from tieout.rules.facts import Breach, Facts
 from tieout.text.cues import polarity
-from tieout.text.terms import GENERIC, terms, words
+from tieout.text.terms import GENERIC, term_set, terms, words
 
 _SUPERLATIVE = re.compile(
     r"\b(?:achiev\w+|attain\w*|obtain\w*|ha[sd]|have|shows?|showed|gives?|yield\w*|reach\w*|is|was|perform\w*) "
-    r"(?:the )?(best|highest|lowest|worst)\b",
+    r"(?:the )?(best|highest|lowest|worst|fastest|slowest)\b",
     re.IGNORECASE,
 )
 _COMPARATIVE = re.compile(
@@ -26,6 +26,7 @@ _QUALIFIED = re.compile(
 _CLAUSE_END = re.compile(
     r"[;:]|, (?!and\b)|\b(?:but|while|whereas|although|though|followed|despite|which|because)\b"
 )
+_SPEEDS = term_set("time latency throughput speed")
 _ALL_OTHERS = re.compile(
     r"\s*(?:all|every)(?: of)?(?: the)?(?: other| three| four| five)? (?:baseline|method|model|approach)"
 )
@@ -46,15 +47,16 @@ def check(facts: Facts) -> Iterator[Breach]:
         if statement.kind == "result" and statement.part is Part.VALUE:
             in_sentence[statement.sentence].append(statement)
     for sentence in facts.sentences:
-        claim = _SUPERLATIVE.search(sentence.text) or _COMPARATIVE.search(sentence.text)
-        if claim is None or sentence.tentative:
+        text = _in_active_voice(sentence.text)
+        claim = _SUPERLATIVE.search(text) or _COMPARATIVE.search(text)
+        if claim is None or sentence.tentative or text[claim.end() :].startswith(" by "):
             continue
-        before = _CLAUSE_END.split(sentence.text[: claim.start()])[-1]
-        after = _CLAUSE_END.split(sentence.text[claim.end() :])[0]
-        if _QUALIFIED.search(sentence.text[: claim.end()] + after):
+        before = _CLAUSE_END.split(text[: claim.start()])[-1]
+        after = _CLAUSE_END.split(text[claim.end() :])[0]
+        if _QUALIFIED.search(text[: claim.end()] + after):
             continue
         fault = _against_tables(claim, before, after, tables)
-        if not fault and claim.re is _COMPARATIVE:
+        if not fault and claim.re is _COMPARATIVE and text == sentence.text:
             fault = _against_sentence(claim, claim.end() + len(after), in_sentence[sentence], facts)
         if fault:
             yield Breach(
@@ -62,16 +64,36 @@ def check(facts: Facts) -> Iterator[Breach]:
             )
 
 
+def _in_active_voice(text: str) -> str:
+    text = re.sub(
+        r"^[Tt]he ((?:best|highest|lowest|worst) [^,;.]{1,40}?) (?:is|was) (?:achieved|obtained) by ([^,;.]{1,40})\.?$",
+        r"\2 has the \1",
+        text,
+    )
+    return re.sub(
+        r"^([^,;.]{1,40}?) (?:is|was) (?:outperformed|beaten) by ([^,;.]{1,40}?)( (?:in|on) [^,;.]+)?\.?$",
+        r"\2 outperforms \1\3",
+        text,
+    )
+
+
 def _scores(facts: Facts) -> Iterator[_Scores]:
     lines: defaultdict[tuple[Grid, bool, str], dict[str, Statement]] = defaultdict(dict)
+    ambiguous = set()  # tables in which one label names several rows
     for statement in facts.statements:
         place = statement.place
         if place and statement.kind == "result" and place.column[1] == 0 and len(place.row_labels) == 1:
             row, column = place.row_labels[0], " ".join(place.column_labels)
+            if row in lines[place.grid, True, column]:
+                ambiguous.add(place.grid)
             lines[place.grid, True, column][row] = statement
             lines[place.grid, False, row][column] = statement
-    for (_, _, metric), values in lines.items():
-        if len(values) > 1 and len({statement.quantity.unit for statement in values.values()}) == 1:
+    for (grid, _, metric), values in lines.items():
+        if (
+            grid not in ambiguous
+            and len(values) > 1
+            and len({statement.quantity.unit for statement in values.values()}) == 1
+        ):
             arrow = ("↑" in metric) - ("↓" in metric)
             yield _Scores(metric, arrow or polarity(terms(metric)), values)
 
@@ -100,7 +122,11 @@ def _against_tables(claim: re.Match[str], before: str, after: str, tables: list[
         ):
             continue
         word = claim[1].lower()
-        direction = {"highest": 1, "lowest": -1, "worst": -scores.better}.get(word, scores.better)
+        if word in ("fastest", "slowest") and _SPEEDS.isdisjoint(terms(scores.metric)):
+            continue
+        direction = {"highest": 1, "lowest": -1, "worst": -scores.better, "slowest": -scores.better}.get(
+            word, scores.better
+        )
         others = [label for label in scores.values if label != subjects[0]]
         if claim.re is _COMPARATIVE and not _ALL_OTHERS.match(after):
             others = _named(after, others)
@@ -120,7 +146,7 @@ def _is_about_everything(claim: re.Match[str], after: str) -> bool:
     """A claim that names no metric of a table may be about one that no table shows."""
     if claim.re is _COMPARATIVE:
         return not re.search(r"\b(?:in|on|for|at|with|by)\b", after)
-    return claim[1].lower() in ("best", "worst") and set(words(after)) <= GENERIC | {"total"}
+    return claim[1].lower() not in ("highest", "lowest") and set(words(after)) <= GENERIC | {"total"}
 
 
 def _against_sentence(claim: re.Match[str], end: int, statements: list[Statement], facts: Facts) -> str:

@@ -23,6 +23,7 @@ _METRIC_GROUPS = (
     term_set("time latency"),
     term_set("memory"),
 )
+_DISTINCT = frozenset[str]().union(*_METRIC_GROUPS, term_set("throughput"))
 _LOWER_IS_BETTER = term_set(
     "loss error perplexity divergence kl mse mae rmse rmsd mape wer cer fid lpips ece nll bpc bpb latency time "
     "memory cost regret brier failure violation hallucination overhead"
@@ -67,3 +68,12 @@ def parameter_named(label: str) -> str:
     """Return the well-known parameter that a label names, if it names nothing else."""
     found = [word for word in words(label) if word not in _QUALIFIERS]
     return found[0] if len(found) == 1 and found[0] in _WELL_KNOWN else ""
+
+
+def are_other_metrics(claimed: Iterable[str], stored: Iterable[str]) -> bool:
+    """Tell whether both sides name a well-known metric, and not the same one."""
+    a, b = (
+        {"time" if term == "latenc" else term for term in found if term in _DISTINCT}
+        for found in (claimed, stored)
+    )
+    return bool(a and b) and a.isdisjoint(b)

@@ -53,13 +53,14 @@ SYNONYMS = {
     "first": "initial initially start starting beginning inicial начальн* 初始 初期 초기",
     "lower": "lo",
     "upper": "hi",
-    "difference": "diff delta δ gap margin diferencia diferenca разниц* 差异 差值 差距 差分 차이",
-    "improvement": "improve gain gains boost boosts boosted boosting enhance enhanced enhances uplift mejora* melhoria "
+    "difference": "diff delta δ gap diferencia diferenca разниц* 差异 差值 差距 差分 차이",
+    "improvement": "improve gain gains boost boosts boosted boosting enhance enhanced enhances verbesser* uplift mejora* melhoria "
     "улучш* 提升 提高 改善 改进 向上 향상 개선",
-    "increase": "rise rises rose rising grew grow grows growth raises raised aument* рост* увелич* 增加 增长 上升 増加 증가",
+    "increase": "rise rises rose rising grew grow grows growth raises raised steig* stieg aument* рост* увелич* 增加 增长 上升 増加 증가",
     "decrease": "reduce reduces reduced reducing reduction reductions drop drops dropped dropping fell falls "
-    "decline declines declined cut cuts lowers lowered savings saving saves reduc* disminu* queda сниж* уменьш* "
+    "decline declines declined cut cuts lowers lowered sinkt sank senkt savings saving saves reduc* disminu* queda сниж* уменьш* "
     "降低 减少 下降 削減 低下 減少 감소",
+    "faster": "schneller rapido быстрее 更快 高速 빠른",
     "without": "wo no off sin sans ohne без 无 なし",
     "epoch": "ep epoca epocas epoque epoche* эпох* 轮 エポック 에폭 에포크",
     "step": "iter iters iteration iterations timestep timesteps updates paso pasos passo passos шаг* итерац* "

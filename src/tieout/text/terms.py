@@ -29,6 +29,7 @@ _SIZES = {"k": (1e3, 1024), "m": (1e6, 1024**2), "b": (1e9,)}
 
 GENERIC_WEIGHT = 0.3
 NUMBER_WEIGHT = 0.6
+LONG_NUMBER_WEIGHT = 0.9
 LETTER_WEIGHT = 0.5
 PAIR_WEIGHT = 0.8
 """Text without spaces is cut into overlapping pairs of characters, several to a word."""
@@ -76,7 +77,7 @@ class _Chunk(NamedTuple):
 
 def _weight(term: str) -> float:
     if term.startswith("#"):
-        return NUMBER_WEIGHT
+        return NUMBER_WEIGHT if len(term) < 5 else LONG_NUMBER_WEIGHT
     return GENERIC_WEIGHT if term in GENERIC else LETTER_WEIGHT if len(term) == 1 else 1.0
 
 

@@ -73,6 +73,8 @@ class Expander:
         name = token.text[1:].rstrip("*")
         if name in _DEFINERS:
             self._define(keep_existing=name == "providecommand")
+        elif name in ("NewDocumentCommand", "RenewDocumentCommand", "DeclareDocumentCommand"):
+            self._define_by_signature()
         elif name in _PRIMITIVE_DEFINERS:
             self._define_primitive()
         elif name in ("input", "include", "subfile"):
@@ -112,6 +114,11 @@ class Expander:
         if not (keep_existing and name in self._macros):
             arguments = int(count[0].text) if count and re.fullmatch(r"\d", count[0].text) else 0
             self._store(name, _Macro(arguments, default, body))
+
+    def _define_by_signature(self) -> None:
+        name, signature, body = self._cursor.word().lstrip("\\"), self._cursor.word(), self._cursor.argument()
+        kinds = re.sub(r"\{.*?\}|\s", "", signature)
+        self._store(name, _Macro(len(kinds), [] if kinds[:1] in ("o", "O") else None, body))
 
     def _define_primitive(self) -> None:
         name, arguments = self._cursor.word().lstrip("\\"), 0

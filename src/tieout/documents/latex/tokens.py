@@ -35,7 +35,8 @@ class Token(Struct, frozen=True):
 _TOKEN = re.compile(
     r"""\\begin\{(?P<environment>(?:verbatim|Verbatim|lstlisting|minted|comment|filecontents)\*?)\}
           (?P<RAW>.*?)(?:\\end\{(?P=environment)\}|\Z)
-      | \\(?:verb\*?(?P<fence>[^\w\s*])[^\n]*?(?P=fence)|(?:url|href)\{[^{}\n]*\})
+      | \\verb\*?(?P<fence>[^\w\s*])(?P<verbatim>[^\n]*?)(?P=fence)
+      | \\(?:url|href)\{[^{}\n]*\}
       | (?P<COMMAND>\\(?:[A-Za-z@]+\*?|.))
       | (?P<COMMENT>%[^\n]*(?:\n[ \t]*(?![ \t]*\r?\n))?)
       | (?P<PARAGRAPH>[ \t\r]*\n(?:[ \t\r]*\n)+[ \t]*)
@@ -57,6 +58,8 @@ def tokenize(source: Source, start: int = 0, end: int | None = None, comments: b
         if name == "COMMENT" and not comments:
             start = match.start() + 1
             tokens.append(Token(Kind.TEXT, "%", Span(source, match.start(), start)))
+        elif name == "verbatim":
+            tokens.append(Token(Kind.TEXT, match[name], Span(source, *match.span(name))))
         elif name in Kind.__members__:
             text = match["environment"] if name == "RAW" else match[0]
             tokens.append(Token(Kind[name], text, Span(source, *match.span(name))))

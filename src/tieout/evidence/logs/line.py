@@ -28,6 +28,10 @@ _SEPARATOR = re.compile(
 _TEXT_PAIR = re.compile(r"([^\W\d][\w.]*)=['\"]?([^\s,'\"]+)['\"]?")
 _PLUS_MINUS = re.compile(r"\s*\(?(?:±|\+/?-|\\pm)\s*")
 _LETTER = re.compile(r"[^\W\d_]")
+_DURATION = re.compile(
+    r"((?:[Ee]lapsed|[Dd]uration|[Tt]ook|(?:[Tt]otal|ing|all|[Rr]un)[ _]?time|\bin|real)[ \t:=]{1,8})"
+    r"(?:(\d{1,3}):(\d\d):(\d\d(?:\.\d+)?)|(?:(\d{1,3})h ?)?(\d{1,3})m(?:in)? ?(\d{1,2}(?:\.\d+)?)s)(?!\w)"
+)
 _TRIM = " \t:=：'\"*#>-•~≈"
 _LONGEST_GAP = 160
 _QUOTE_MARGIN = 70
@@ -114,7 +118,15 @@ def _read_gap(gap: str, first: bool) -> _Gap:
     return _Gap(noun, tuple(facets), label, assigns, len(_SEPARATOR.findall(gap)) > 0)
 
 
+def _as_seconds(match: re.Match[str]) -> str:
+    hours, minutes, seconds = (
+        float(part or 0) for part in (match.groups()[1:4] if match[3] else match.groups()[4:])
+    )
+    return f"{match[1]}{3600 * hours + 60 * minutes + seconds:.10g}s"
+
+
 def read_line(text: str) -> Line:
+    text = _DURATION.sub(_as_seconds, text)
     numbers = list(find_numbers(text))
     if not numbers:
         return Line((), [])
