@@ -109,8 +109,12 @@ def _paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
 def _worth_keeping(statement: Statement, tolerance: float) -> list[tuple[float, float]]:
     """Return the magnitudes under which a large log could hold a statement's value."""
     low, high = interval(statement.quantity, statement.bound, tolerance)
-    factors = {1.0, 1 / statement.quantity.scale, 0.01}
-    if unit := statement.quantity.unit:
+    if statement.kind == "setting":
+        low = high = abs(statement.quantity.value)  # the step that a result names, to the digit
+    factors = {1.0, 1 / statement.quantity.scale}
+    if (statement.quantity.unit or not statement.quantity.whole) and 1 < high <= 101:
+        factors.add(0.01)
+    if (unit := statement.quantity.unit) and unit.factors != (1.0,):
         factors |= {unit.factors[-1], unit.factors[-1] * 1000}
     return [(low * factor, high * factor) for factor in factors]
 

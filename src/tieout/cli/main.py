@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 import click
@@ -26,6 +27,8 @@ commands.add_command(check)
 def main() -> None:
     # A check makes many objects and almost no cycles, so looking for them is wasted time.
     gc.disable()
+    # Nothing here is worth a pool of linear-algebra threads, and starting one is slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -2,8 +2,9 @@
 
 import csv
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,13 +13,14 @@ import numpy as np
 from tieout.evidence.drafts import Drafts
 from tieout.evidence.files import EvidenceFile, Unread, find_files, path_facets
 from tieout.evidence.formats import delimiter_of, read_text
+from tieout.evidence.logs.blocks import Lines, blocks_of, in_parallel, read_lines
 from tieout.evidence.logs.reader import LogLine, read_log, with_totals
-from tieout.evidence.logs.thinning import MOST_LINES, Thinner, scanned_blocks
+from tieout.evidence.logs.thinning import MOST_LINES, Thinner
 from tieout.evidence.rows import read_rows
 from tieout.model.document import Source
 from tieout.model.observation import Observation, Record
 from tieout.model.report import Skipped
-from tieout.numbers.scanner import Watchlist
+from tieout.numbers.scanner import Block, Floats, Watchlist, scan
 from tieout.text.decoding import as_utf8, decode
 
 Progress = Callable[[int, int], None]
@@ -30,7 +32,7 @@ LARGEST_WHOLE_LOG = 1_000_000
 WHOLE_LOGS_IN_ALL = 4_000_000
 """Logs are read line by line, smallest first, up to this total. The rest are thinned."""
 _SMALL_LOG = 50_000
-_BLOCK = 1 << 19
+_BLOCK = 1 << 20
 _STRUCTURED = frozenset(".json .jsonl .ndjson .csv .tsv .yaml .yml".split())
 
 
@@ -101,7 +103,7 @@ class _Collector:
     ) -> None:
         self.collection = Collection()
         self._drafts = Drafts(source.text for source in documents)
-        self._stated = Watchlist(stated)
+        self._stated = stated
         self._anywhere = Watchlist(anywhere)
         self._seen = np.zeros(self._anywhere.zones, bool)
         self._progress = progress
@@ -124,29 +126,41 @@ class _Collector:
             stream.seek(0)
             found, damage = self._read_thinned(file, stream, record, text)
         else:
-            self._scan(iter([text.encode(errors="replace")]), None)
+            self._note_seen(scan(Block(text.encode(errors="replace"))).values)
+            self._advance(file.size)
             found, damage = read_text(text, suffix, record)
         self.collection.observations += found
         self.collection.sources.append(record.source)
         if damage:
             self.collection.skip(Unread(file.path, damage, True))
 
-    def _scan(self, chunks: Iterator[bytes], thinner: Thinner | None) -> None:
-        for block, numbers in scanned_blocks(chunks):
-            self._seen[self._anywhere.find(np.abs(numbers.values))[1]] = True
-            if thinner:
-                thinner.feed(block, numbers)
-            self._done = min(self._total, self._done + len(block.data))
-            if self._progress:
-                self._progress(self._done, self._total)
+    def _note_seen(self, values: Floats) -> None:
+        self._seen[self._anywhere.find(np.abs(values))[1]] = True
+
+    def _advance(self, size: int) -> None:
+        self._done = min(self._total, self._done + size)
+        if self._progress:
+            self._progress(self._done, self._total)
+
+    def _lines_of(self, stated: Watchlist, data: bytes) -> Lines:
+        lines = read_lines(data, stated)
+        self._note_seen(lines.numbers.values)
+        return lines
 
     def _read_thinned(
         self, file: EvidenceFile, stream: BinaryIO, record: Record, head: str
     ) -> tuple[list[Observation], str]:
         # Freeing one large array makes the allocator keep its pages, which halves the time of a scan.
         np.empty(16 << 20, np.uint8)
-        thinner = Thinner(self._stated)
-        self._scan(as_utf8(iter(lambda: stream.read(_BLOCK), b"")), thinner)
+        stated = Watchlist(self._stated)
+        thinner = Thinner(stated.zones)
+        for block in in_parallel(
+            partial(self._lines_of, stated), blocks_of(as_utf8(iter(lambda: stream.read(_BLOCK), b"")))
+        ):
+            thinner.feed(block)
+            stated.retire(thinner.satisfied)
+            self._anywhere.retire(self._seen)
+            self._advance(len(block.data))
         lines = thinner.lines()
         suffix = file.path.suffix.lower()
         delimiter = delimiter_of(head, declared=suffix in (".csv", ".tsv"))

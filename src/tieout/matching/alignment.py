@@ -15,6 +15,8 @@ from tieout.text.terms import terms
 
 ROUNDS = 3
 CANDIDATES = 16
+SETTLED = 1.8
+"""A cell whose best candidate leads by this much is not asked again."""
 LEAST_SHARE = 0.55
 """Of the other cells of a row or column that must have a term."""
 LEAST_LIFT = 0.3
@@ -83,14 +85,16 @@ def align(searches: Sequence[Search]) -> dict[Statement, dict[str, float]]:
     said = {search.statement: search.said() for search in searches}
     groups = {statement: _groups_of(statement) for statement in said}
     expected: dict[Statement, dict[str, float]] = {statement: {} for statement in said}
+    beliefs: dict[Statement, Belief] = {}
+    unsettled = list(searches)
     for _ in range(ROUNDS):
-        beliefs = {
-            search.statement: belief(index, hits)
-            for search in searches
-            if (hits := search.hits(CANDIDATES, said[search.statement], expected[search.statement]))
-        }
-        before, expected = expected, _expectations(groups, beliefs)
-        if all(before[statement].keys() == expected[statement].keys() for statement in said):
+        hits = {s: s.hits(CANDIDATES, said[s.statement], expected[s.statement]) for s in unsettled}
+        beliefs |= {search.statement: belief(index, found) for search, found in hits.items() if found}
+        expected = _expectations(groups, beliefs)
+        unsettled = [
+            s for s, found in hits.items() if len(found) > 1 and found[0].score - found[1].score < SETTLED
+        ]
+        if not unsettled:
             break
     return expected
 

@@ -52,7 +52,9 @@ def contenders(search: Search, weighing: Weighing, reach: float, floor: float) -
         )
     elif IS_SPREAD in weighing.said:
         is_other &= ~index.holds([IS_SPREAD], ids)[0]
-    places = places[is_other & ~index.is_prose[ids] & ~np.isin(ids, list(weighing.taken))]
+    places = places[
+        is_other & ~index.is_prose[ids] & (ids[:, None] != np.array(list(weighing.taken))).all(axis=1)
+    ]
     places = places[np.argsort(-rated[places], kind="stable")[:CONTENDERS]]
     return view.part(places), rated[places]
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 
 from tieout.model.quantity import Dimension, Quantity, Unit, Written
 from tieout.numbers.units import MONEY, PER_SECOND, SCALE_LETTERS, SCALE_WORDS, UNITS
@@ -69,6 +69,7 @@ _SCALE = re.compile(rf"[^\S\n]?(?P<word>{_any_of(SCALE_WORDS)}){_END}|(?P<letter
 _UNIT = re.compile(
     rf"(?P<gap>[^\S\n]?)(?:(?P<unit>{_any_of(UNITS)}){_END}|(?P<rate>[A-Za-z]{{1,12}}(?:/| per )s(?:ec(?:ond)?)?\b))"
 )
+_TAIL = re.compile(r"\D{0,32}\d?")
 _GLUED_BEFORE = re.compile(rf"(?:[{_LETTER}_@#^]|[{_LETTER}+^]-|[{_LETTER}]\.)$")
 _GLUED_AFTER = re.compile(rf"[{_LETTER}_]")
 _PRODUCT_BEFORE = re.compile(r"(?<![A-Za-z])\d+x$")
@@ -93,7 +94,7 @@ def find_numbers(text: str, notation: Notation = Notation.POINT) -> Iterator[Wri
 
 
 def _continues_a_name(text: str, start: int, previous_end: int) -> bool:
-    if start == 0 or text[start - 1] == " ":
+    if start == 0 or text[start - 1] in " =:(":
         return False
     if text[start - 1] == "-" and start - 1 == previous_end:
         return False  # the second half of 5ms-9ms
@@ -106,7 +107,8 @@ def _continues_a_name(text: str, start: int, previous_end: int) -> bool:
 
 def _read(text: str, match: re.Match[str], previous_end: int) -> Written | None:
     start, end = match.span()
-    integer = re.sub(r"\D", "", match["int"]) if match["digits"] else "1"
+    integer = match["int"] if match["digits"] else "1"
+    integer = integer if integer.isdigit() else re.sub(r"\D", "", integer)
     fraction = match["fraction"] or ""
     power = match["exponent"] or match["times_ten"] or match["power"] or ""
     exponent = int(re.sub(r"[^-\d]", "", power.translate(_SUPERSCRIPTS))) if power else 0
@@ -137,7 +139,15 @@ def _has_sign(text: str, start: int, previous_end: int) -> bool:
 
 
 def _suffix(text: str, end: int) -> tuple[float, Unit | None, int]:
-    scale = 1.0
+    tail = _TAIL.match(text, end)
+    scale, unit, length = _suffix_of(tail[0] if tail else "")
+    return scale, unit, end + length
+
+
+@lru_cache(maxsize=1 << 12)
+def _suffix_of(text: str) -> tuple[float, Unit | None, int]:
+    """Read the scale and unit that a text begins with. Logs repeat the same few."""
+    scale, end = 1.0, 0
     if match := _SCALE.match(text, end):
         scale = SCALE_WORDS[match["word"]] if match["word"] else SCALE_LETTERS[match["letter"].strip()]
         end = match.end()

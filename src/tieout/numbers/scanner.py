@@ -14,10 +14,11 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Words = NDArray[np.uint64]
 
-PADDING = 16
+PADDING = 24
 """Bytes of space around a block, so that eight can be loaded before any position."""
 
 _LAST_BYTES = np.array([((1 << 8 * n) - 1) << 8 * (8 - n) for n in range(9)], dtype=np.uint64)
+_SPACES = int.from_bytes(b" " * 8)
 _POWERS = 10.0 ** np.arange(-300, 301)
 _BUCKET_SHIFT = 44  # leaves a float's sign, exponent and first eight bits of mantissa
 
@@ -26,13 +27,23 @@ class Block:
     """Padded bytes, readable one at a time or eight at a time from any offset."""
 
     def __init__(self, data: bytes) -> None:
-        self.data = b" " * PADDING + data + b" " * PADDING
-        self.bytes = np.frombuffer(self.data, np.uint8)
-        self._words: Words = np.ndarray((len(self.data) - 7,), "<u8", self.data, strides=(1,))
+        self.bytes = np.full(len(data) + 2 * PADDING, ord(" "), np.uint8)
+        self.bytes[PADDING:-PADDING] = np.frombuffer(data, np.uint8)
+        self._words: Words = np.ndarray((len(self.bytes) - 7,), "<u8", self.bytes, strides=(1,))
+
+    def blank_time_stamps(self, line_starts: Ints) -> None:
+        """Wipe the 2026-01-15 09:30:00,123 that opens a line: it is no number, and often half of all digits."""
+        at = line_starts + (self.bytes[line_starts] == ord("["))
+        for offset, mark in ((4, "-"), (7, "-"), (13, ":"), (16, ":")):
+            at = at[self.bytes[at + offset] == ord(mark)]
+        has_fraction = (self.bytes[at + 19] | 2) == ord(".")  # or a comma
+        for part in (at, at + 8, at + 11, at[has_fraction] + 15):
+            self._words[part] = _SPACES
 
     def before(self, ends: Ints, counts: Ints) -> Words:
         """Return up to eight bytes before each end, packed into one integer."""
-        packed: Words = self._words[ends - 8] & _LAST_BYTES.take(counts, mode="clip")
+        packed: Words = self._words[ends - 8]
+        packed &= _LAST_BYTES.take(counts, mode="clip")
         return packed
 
 
@@ -43,49 +54,51 @@ class Scan(NamedTuple):
 
 
 def scan(block: Block) -> Scan:
+    """Find the runs of digits, then fold each fraction, exponent and group of three into the run before it."""
     raw = block.bytes
     is_digit = (raw - 48) < 10
-    edges = np.flatnonzero(is_digit[1:] != is_digit[:-1]) + 1
-    starts, ends = edges[0::2].copy(), edges[1::2].copy()
+    is_edge = np.zeros(len(raw), bool)
+    np.not_equal(is_digit[1:], is_digit[:-1], out=is_edge[1:])
+    edges = np.flatnonzero(is_edge)
+    starts, ends = edges[0::2].copy(), edges[1::2]
     if not len(starts):
         return Scan(starts, ends, np.empty(0))
     lengths = ends - starts
     values = _digit_runs(block, starts, ends, lengths)
-    before = raw[starts - 1]
+    before = raw.take(starts - 1)
     gaps = np.concatenate(([PADDING], starts[1:] - ends[:-1]))
-    keep = np.ones(len(starts), bool)
+    is_next, is_minus = gaps == 1, before == ord("-")
 
-    is_fraction = (before == ord(".")) & (gaps == 1)
+    is_fraction = is_next & (before == ord("."))
     is_fraction[1:] &= ~is_fraction[:-1]
-    is_exponent = ((before | 32) == ord("e")) & (gaps == 1)
-    maybe_signed = np.flatnonzero((gaps == 2) & ((before == ord("-")) | (before == ord("+"))))
-    is_exponent[maybe_signed] = (raw[starts[maybe_signed] - 2] | 32) == ord("e")
-    is_exponent &= lengths <= 3
-    is_group = (before == ord(",")) & (gaps == 1) & (lengths == 3)
-    is_group[1:] &= (lengths[:-1] <= 3) & ~is_fraction[:-1] & (raw[starts[:-1] - 1] != ord(":"))
-    keep &= ~(is_fraction | is_exponent | is_group)
-
-    owner = np.cumsum(keep) - 1
-    firsts = np.flatnonzero(keep)
-    numbers = values[firsts]
-    groups = np.flatnonzero(is_group)
-    depth = groups - firsts[owner[groups]]
-    for level in range(1, min(int(depth.max(initial=0)), 5) + 1):
-        at = groups[depth == level]
-        numbers[owner[at]] = numbers[owner[at]] * 1000 + values[at]
     at = np.flatnonzero(is_fraction)
-    numbers[owner[at]] += values[at] * _POWERS.take(300 - lengths[at], mode="clip")
-    at = np.flatnonzero(is_exponent)
-    exponents = np.where(before[at] == ord("-"), -values[at], values[at]).astype(np.intp)
-    with np.errstate(over="ignore"):
-        numbers[owner[at]] *= _POWERS.take(300 + exponents, mode="clip")
+    values[at - 1] += values[at] * _POWERS.take(300 - lengths[at], mode="clip")
 
-    number_starts = starts[firsts]
-    at = np.flatnonzero((before[firsts] == ord("-")) & (gaps[firsts] > 1))
-    at = at[((raw[number_starts[at] - 2] | 32) - 97) >= 26]
-    numbers[at] *= -1
-    number_starts[at] -= 1
-    return Scan(number_starts, ends[np.append(firsts[1:], len(starts)) - 1], numbers)
+    is_group = is_next & (before == ord(",")) & (lengths == 3)
+    is_group[1:] &= (lengths[:-1] <= 3) & ~is_fraction[:-1] & (before[:-1] != ord(":"))
+    at, scale = np.flatnonzero(is_group & ~np.append(is_group[1:], False)), 1000.0
+    while len(at) and scale < 1e30:
+        values[at - 1] = values[at - 1] * scale + values[at]
+        at, scale = at[is_group[at - 1]] - 1, scale * 1000
+
+    is_exponent = is_next & ((before | 32) == ord("e"))
+    at = np.flatnonzero((gaps == 2) & (is_minus | (before == ord("+"))))
+    is_exponent[at] = (raw.take(starts[at] - 2) | 32) == ord("e")
+    is_exponent &= lengths <= 3
+    at = np.flatnonzero(is_exponent)
+    exponents = np.where(is_minus[at], -values[at], values[at]).astype(np.intp)
+    with np.errstate(over="ignore"):
+        values[at - 1 - is_fraction[at - 1]] *= _POWERS.take(300 + exponents, mode="clip")
+
+    is_first = ~(is_fraction | is_exponent | is_group)
+    at = np.flatnonzero(is_first & is_minus & ~is_next)
+    at = at[((raw.take(starts[at] - 2) | 32) - 97) >= 26]  # a hyphen after a letter is no sign
+    values[at] *= -1
+    starts[at] -= 1
+    firsts = np.flatnonzero(is_first)
+    return Scan(
+        starts.take(firsts), edges.take(2 * np.append(firsts[1:], len(starts)) - 1), values.take(firsts)
+    )
 
 
 def _digit_runs(block: Block, starts: Ints, ends: Ints, lengths: Ints) -> Floats:
@@ -118,16 +131,31 @@ class Watchlist:
     def __init__(self, intervals: Sequence[tuple[float, float]]) -> None:
         bounds = np.array(intervals, dtype=np.float64).reshape(-1, 2)
         self._lows, self._highs = bounds[:, 0], np.nextafter(bounds[:, 1], np.inf)
-        self._edges = np.unique(np.concatenate((self._lows, self._highs)))
+        self._edges = np.array(sorted({*self._lows.tolist(), *self._highs.tolist()}))
         self.zones = len(self._edges) + 1
         """The intervals' edges cut the number line into this many stretches."""
         self._first = np.searchsorted(self._edges, self._lows, side="right")
         self._past = np.searchsorted(self._edges, self._highs, side="right")
         depth = np.bincount(self._first, minlength=self.zones) - np.bincount(self._past, minlength=self.zones)
         self._watched = np.cumsum(depth) > 0
-        self._buckets = np.zeros(1 << (64 - _BUCKET_SHIFT), bool)
-        for low, high in zip(self._bucket(self._lows), self._bucket(self._highs), strict=True):
-            self._buckets[low : high + 1] = True
+        self._buckets = self._buckets_of(self._watched)
+
+    def _buckets_of(self, zones: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Return a coarse table of where these zones lie, which spares most values the binary search."""
+        buckets, edges, at = (
+            np.zeros(1 << (64 - _BUCKET_SHIFT), bool),
+            self._bucket(self._edges),
+            np.flatnonzero(zones),
+        )
+        for low, high in zip(edges[at - 1].tolist(), edges[at].tolist(), strict=True):
+            buckets[low : high + 1] = True
+        return buckets
+
+    def retire(self, zones: NDArray[np.bool_]) -> None:
+        """Stop looking for zones of which enough was seen. Those of time stamps and counters soon are."""
+        remaining = self._watched & ~zones
+        if np.count_nonzero(remaining) < 0.97 * np.count_nonzero(self._watched):
+            self._watched, self._buckets = remaining, self._buckets_of(remaining)
 
     @staticmethod
     def _bucket(magnitudes: Floats) -> NDArray[np.int64]:
@@ -135,7 +163,7 @@ class Watchlist:
 
     def find(self, magnitudes: Floats) -> tuple[Ints, Ints]:
         """Return the places of the values that lie in an interval, and the zone of each."""
-        near = np.flatnonzero(self._buckets[self._bucket(magnitudes)])
+        near = np.flatnonzero(self._buckets.take(self._bucket(magnitudes)))
         zones = np.searchsorted(self._edges, magnitudes[near], side="right")
         inside = self._watched[zones]
         return near[inside], zones[inside]

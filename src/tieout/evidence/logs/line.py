@@ -32,6 +32,7 @@ _DURATION = re.compile(
     r"((?:[Ee]lapsed|[Dd]uration|[Tt]ook|(?:[Tt]otal|ing|all|[Rr]un)[ _]?time|\bin|real)[ \t:=]{1,8})"
     r"(?:(\d{1,3}):(\d\d):(\d\d(?:\.\d+)?)|(?:(\d{1,3})h ?)?(\d{1,3})m(?:in)? ?(\d{1,2}(?:\.\d+)?)s)(?!\w)"
 )
+_CLOCK = re.compile(r"\d(?::|m(?:in)? ?)\d")
 _TRIM = " \t:=：'\"*#>-•~≈"
 _LONGEST_GAP = 160
 _QUOTE_MARGIN = 70
@@ -126,7 +127,8 @@ def _as_seconds(match: re.Match[str]) -> str:
 
 
 def read_line(text: str) -> Line:
-    text = _DURATION.sub(_as_seconds, text)
+    if _CLOCK.search(text):
+        text = _DURATION.sub(_as_seconds, text)
     numbers = list(find_numbers(text))
     if not numbers:
         return Line((), [])
