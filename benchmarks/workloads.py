@@ -71,7 +71,8 @@ def write_paper(folder: Path) -> tuple[Path, Path]:
         for method, dataset in zip(METHODS[1:], DATASETS, strict=True):
             own, base = (mean(values[name, dataset, metric]) for name in (method, "baseline"))
             parts.append(
-                f"On {dataset}, {method} has a mean {metric} of {own:.3f}, against {base:.3f} for the baseline."
+                f"On {dataset}, {method} has a mean {metric} of "
+                f"{own:.3f}, against {base:.3f} for the baseline."
             )
     paper = folder / "paper.md"
     paper.write_text("\n\n".join(parts) + "\n", encoding="utf-8")

@@ -81,7 +81,8 @@ def check(
     notes = []
     if evidence is None:
         notes.append(
-            f"No evidence was named, so the data files under {', '.join(map(Path.as_posix, roots))} were used."
+            "No evidence was named, so the data files under "
+            f"{', '.join(map(Path.as_posix, roots))} were used."
         )
     if not has_evidence:
         notes.append("The evidence holds no numbers, so nothing can pass.")

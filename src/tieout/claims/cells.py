@@ -80,6 +80,7 @@ def _setting(cell: LaidOutCell, figure: Figure, heading: str, in_setup: bool) ->
         and (quantity.whole or cell.is_alone)
         and METRICS.isdisjoint(words(heading))
     )
-    if is_configured or label_names_setting(label, quantity):
+    is_measured = not METRICS.isdisjoint(words(" ".join(cell.column_labels)))
+    if is_configured or (label_names_setting(label, quantity) and not is_measured):
         return parameter_named(label)
     return setting_in_prose(figure, cell.cell.text.chars[: figure.start], "", False)

@@ -20,12 +20,15 @@ CHOSEN_IF_ROUND = term_set(
 )
 OUTCOME = CHANGE | term_set(
     "converge convergence required requires took needs needed only failure passed found identified detected "
-    "wrong correct incorrect solved success best mean median remained wins won lost errors stopped produced measured"
+    "wrong correct incorrect solved success best mean median remained "
+    "wins won lost errors stopped produced measured"
 )
 NEVER_MEASURED = term_set("lr wd dropout momentum seed batch epsilon eps")
 _SETUP = term_set(
-    "setup configuration hyperparameter implementation method hardware environment settings architecture dataset "
-    "protocol design procedure installation usage requirements preliminaries prerequisites reproduce reproducibility "
+    "setup configuration hyperparameter implementation method "
+    "hardware environment settings architecture dataset "
+    "protocol design procedure installation usage requirements "
+    "preliminaries prerequisites reproduce reproducibility "
     "future parameter"
 )
 _FINDINGS = term_set(

@@ -5,7 +5,8 @@ import re
 from tieout.model.document import Block, BlockKind, Document, Text
 
 _REFERENCES = re.compile(
-    r"[\W\d]*(?:references?|bibliography|works cited|sources|referencias|referências|literatur\w*|литература|参考文献|참고\s?문헌)\W*",
+    r"[\W\d]*(?:references?|bibliography|works cited|sources|referencias|"
+    r"referências|literatur\w*|литература|参考文献|참고\s?문헌)\W*",
     re.IGNORECASE,
 )
 _NUMBERED_MARKER = re.compile(r"\[(\d{1,3}(?:\s?[,;–-]\s?\d{1,3})*)\]")

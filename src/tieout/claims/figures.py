@@ -26,7 +26,8 @@ _BOUNDS = (
     ),
     (
         Bound.ABOVE,
-        r"(?:\b(?:over|above|(?:more|greater|higher) than|at least|exceed\w*|m[áa]i?s de|более)|(?<![-=])[>≥]=?|超过)",
+        r"(?:\b(?:over|above|(?:more|greater|higher) than|at least|"
+        r"exceed\w*|m[áa]i?s de|более)|(?<![-=])[>≥]=?|超过)",
     ),
 )
 _BOUND_BEFORE = [(bound, re.compile(pattern + r"\s*(?:an? )?$", re.IGNORECASE)) for bound, pattern in _BOUNDS]

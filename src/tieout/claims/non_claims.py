@@ -9,8 +9,10 @@ from tieout.text.glossary import STOP_WORDS
 from tieout.text.terms import plain_spaces, term_for, term_set
 
 LABELS = (
-    r"fig(?:ure|ura)?s?|tab(?:le|la|ela|elle)?s?|sec(?:tion|ción)?s?|seção|chapters?|appendix|eq(?:uation|n)?s?|"
-    r"algorithms?|theorems?|lemmas?|definitions?|propositions?|listings?|pages?|pp?\.|lines?|notes?|items?|parts?|"
+    r"fig(?:ure|ura)?s?|tab(?:le|la|ela|elle)?s?|"
+    r"sec(?:tion|ción)?s?|seção|chapters?|appendix|eq(?:uation|n)?s?|"
+    r"algorithms?|theorems?|lemmas?|definitions?|propositions?|"
+    r"listings?|pages?|pp?\.|lines?|notes?|items?|parts?|"
     r"phases?|stages?|tiers?|levels?|experiments?|exp|runs?|cases?|questions?|hypothes[ie]s|tasks?|tracks?|"
     r"options?|scenarios?|conditions?|groups?|types?|weeks?|days?|issues?|pr|versions?|ver|ports?|rank|"
     r"findings?|grants?|awards?|tel|rounds?|cuadro|fase|etapa|abbildung|рис(?:унок)?|табл(?:ица)?"
@@ -20,7 +22,10 @@ _LABELLED = re.compile(
     r"(?P<earlier>(?:\d+(?:\.\d+)?[a-z]?\)?\s?(?:,|,? and|,? or|&|to|[-–/]| y| e)\s?\(?)*)$",
     re.IGNORECASE,
 )
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)?\b\.?"
+_MONTH = (
+    r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+    r"(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)?\b\.?"
+)
 _DATE_BEFORE = re.compile(rf"\b{_MONTH} $")
 _DATE_AFTER = re.compile(
     rf" {_MONTH}| ?[年月日년월일章节節]|\.(?:py|md|txt|json|csv|log|png|x)\b|/[A-Za-z_]+[/.]\w"
@@ -34,8 +39,10 @@ _ITEM_FOLLOWS = re.compile(r"[\n:;,.] ?\(?$|\b(?:and|or|includes?|are|namely) \(
 _COUNTED = re.compile(r"\s?(?!vs\b|is\b|was\b|has\b|as\b|uses\b|shows\b)[a-z]+s\b")
 _PRODUCT = re.compile(r"(?<![\w-])([A-Za-z][\w+.\-]*) $")
 _SOFTWARE = term_set(
-    "python pytorch torch tensorflow cuda cudnn numpy scipy jax java jdk node rust go gcc clang ubuntu debian macos "
-    "windows linux claude gemini gpt llama sonnet opus haiku qwen mistral gemma apache transformers scikit-learn net"
+    "python pytorch torch tensorflow cuda cudnn numpy scipy jax "
+    "java jdk node rust go gcc clang ubuntu debian macos "
+    "windows linux claude gemini gpt llama sonnet opus haiku qwen "
+    "mistral gemma apache transformers scikit-learn net"
 )
 _QUANTITY_NAMES = METRICS | CHANGE | SPREAD | term_set("mean median max min total best final count only top")
 _ALGEBRA_BEFORE = re.compile(r"mod $|[\w)|}′'][ ]?[-+*/·×^][ ]?$|[/√∑∏]$|\w\($")

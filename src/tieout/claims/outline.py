@@ -74,7 +74,9 @@ class Outline:
         else:
             is_short = len(chars) < 100 and self._last_prose != "" and len(self._last_prose) < 100
             self._passage = self._passage if is_short else self.new_passage()
-            is_labelled = self._leads and self._leads[0][1] == self._last_prose and len(self._last_prose) < 60
+            is_labelled = (
+                self._leads and self._leads[0][1] == self._last_prose and _is_label(self._last_prose)
+            )
             context = self._context(NEAREST_HEADING, [(self._last_prose, CAPTION)] if is_labelled else [])
             self._last_prose = chars
         self._leads = [old for old in self._leads if old[0] < depth]
@@ -135,3 +137,8 @@ def _is_title(lead: str) -> bool:
     return not lead.rstrip().endswith((".", "。")) and not re.search(
         r"\b(?:[Oo]ur|[Tt]his|[Tt]he) (?:\w+ )?method", lead
     )
+
+
+def _is_label(paragraph: str) -> bool:
+    """Tell a short line that heads what follows from one that reports a result of its own."""
+    return len(paragraph) < 60 and not re.search(r"\d[.,]\d.*[.。]$|%.*[.。]$", paragraph)

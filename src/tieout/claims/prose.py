@@ -52,7 +52,7 @@ def read_prose(
             sentence,
             _statements(text, inside, reading, replace(context, terms=inherited), names) if inside else [],
         )
-        if start == 0 and (label := re.match(r"[^:.：]{3,50}[:：]|[^:.]{3,40}$", chars.rstrip("."))):
+        if start == 0 and (label := re.match(r"[^:.：]{3,50}[:：]|[^:.%]{3,40}$", chars.rstrip("."))):
             standing = blend((standing, 1.0), (names.terms(label[0]), OPENING_LABEL))
         if remaining:
             inherited = blend(

@@ -24,19 +24,25 @@ from tieout.text.cues import CHANGE, COUNTERS, METRICS, PARAMETERS, SPREAD, para
 from tieout.text.terms import plain_spaces, term_for, term_set, words
 
 _DESIGN = term_set(
-    "layer head unit neuron block channel filter seed run fold trial repetition repeat replicate gpu cpu core "
+    "layer head unit neuron block channel filter seed run fold "
+    "trial repetition repeat replicate gpu cpu core "
     "thread worker node process connection participant user subject epoch step episode round cycle shot bit "
-    "dataset model method baseline class category condition configuration scenario task domain benchmark variant "
-    "arm agent cluster expert resample bootstrap chunk warmup sample example image question prompt problem query "
-    "item instance document sentence token pair feature point record patient group type level stage dimension "
+    "dataset model method baseline class category condition "
+    "configuration scenario task domain benchmark variant "
+    "arm agent cluster expert resample bootstrap chunk warmup "
+    "sample example image question prompt problem query "
+    "item instance document sentence token pair feature point "
+    "record patient group type level stage dimension "
     "experiment parameter language environment setting strategy metric component module approach"
 )
 _ACHIEVING = re.compile(
-    r"\b(?:achiev|reach|obtain|yield|attain|scor(?:es|ed|ing)|observ|got\b|answered|agreed|halve|doubled|result(?:s|ed) in)",
+    r"\b(?:achiev|reach|obtain|yield|attain|scor(?:es|ed|ing)|observ|"
+    r"got\b|answered|agreed|halve|doubled|result(?:s|ed) in)",
     re.I,
 )
 _CHOOSING = re.compile(
-    r"\b(?:set (?:to|at)|fixed(?: at| to)?|default(?:s to| of)?|every|capped at|limited to|we use[d]?|top|first|last)"
+    r"\b(?:set (?:to|at)|fixed(?: at| to)?|default(?:s to| of)?|every|"
+    r"capped at|limited to|we use[d]?|top|first|last)"
     r" (?:an? )?$",
     re.IGNORECASE,
 )
@@ -46,7 +52,8 @@ _LABEL_END = re.compile(r"[^\W\d]\d?\W{0,4}(?:of|is|was|to|at|de)?\W{0,4}$")
 _CONDITIONAL = re.compile(r"\b(?:if|unless|until|must|should|requires?)\b[^,;.]*$", re.IGNORECASE)
 _POSITIONS = PARAMETERS - term_set("k n") | term_set("order size")
 _DATA = term_set(
-    "sample example image question prompt problem task query instance document sentence pair patient participant n"
+    "sample example image question prompt problem task query "
+    "instance document sentence pair patient participant n"
 )
 _ALWAYS_DESIGN = term_set(
     "seed fold gpu dataset model method baseline scenario benchmark run trial layer thread worker"

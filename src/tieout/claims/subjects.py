@@ -22,8 +22,10 @@ REFERENCE_INHERITS = 0.5
 """The 0.9 of "from 0.9 to 0.8" shares its metric with the sentence, but not its system."""
 
 _COMPARING = (
-    r"than|versus|vs\.?|compared (?:to|with)|relative to|against|over(?= [^\d~≈$])|from|outperform\w*|beat\w*|"
-    r"surpass\w*|exceed\w*|behind|ahead of|above(?= [^\d])|below(?= [^\d])|frente a|von(?= \0)|als|contra|против"
+    r"than|versus|vs\.?|compared (?:to|with)|relative to|against|"
+    r"over(?= [^\d~≈$])|from|outperform\w*|beat\w*|"
+    r"surpass\w*|exceed\w*|behind|ahead of|above(?= [^\d])|"
+    r"below(?= [^\d])|frente a|von(?= \0)|als|contra|против"
 )
 _BOUNDARY = re.compile(
     rf"(?P<comparing>\b(?:{_COMPARING})(?!\w)|相比|相较|对比|优于|高于|低于|从|由)"
@@ -31,6 +33,8 @@ _BOUNDARY = re.compile(
     r"|\b(?:and|but|while|whereas|though|although|followed by|y|pero|mas|und|et|и|но)\b(?<! [A-Z])",
     re.IGNORECASE,
 )
+_MARGIN = re.compile(r"\bby(?= (?:about |up to |only )?[~≈]?\0)")
+"""The 5% of "beats the baseline by 5%" is not the baseline's."""
 _RESPECTIVELY = re.compile(r"respective|分别|それぞれ|각각|соответственно")
 _HOLE = "\0"
 
@@ -73,8 +77,10 @@ def subjects_in(sentence: str, figures: Sequence[tuple[int, int]], names: Names)
             if at in own:
                 weight = OWN
             elif clause.compares and not (at in taken and at < home):
-                weight = EARLIER if is_reference and at not in taken else COMPARED
-                against.append((found, OWN if home < at <= home + 2 else EARLIER_OF_ANOTHER))
+                is_far = clauses[home].opener == "from" and sum(at < other < home for other in homes) > 1
+                weight = EARLIER if is_reference and at not in taken and not is_far else COMPARED
+                is_its_own = home < at <= home + 2 or (at == home - 1 and clauses[home].opener == "by")
+                against.append((found, OWN if is_its_own else EARLIER_OF_ANOTHER))
             elif at < home:
                 is_next = all(clauses[other].compares for other in homes if at < other < home)
                 weight = (
@@ -103,6 +109,9 @@ def _clauses(masked: str, figures: Sequence[tuple[int, int]]) -> list[_Clause]:
         (match.start(), match.end(), match[0], bool(match["comparing"]))
         for match in _BOUNDARY.finditer(masked)
     ]
+    for margin in _MARGIN.finditer(masked):
+        if max((cut for cut in cuts if cut[0] < margin.start()), default=(False,))[-1]:
+            cuts.append((margin.start(), margin.end(), "by", False))
     for (_, end), (start, _) in pairwise(figures):
         if not any(end <= cut[0] < start for cut in cuts):
             cuts.append((at := _cut_between(masked, end, start), at, "", False))
@@ -136,6 +145,8 @@ def _has_words(clause: _Clause) -> bool:
 def _owned(clauses: list[_Clause], home: int, homes: list[int]) -> set[int]:
     own = {home}
     at = home
+    if clauses[home].opener == "by" and home > 1 and home - 2 not in homes:
+        return {home, home - 2}
     # "Control (0.81)" and "Control: 0.81": the label is the clause before.
     while at and clauses[at].opener in ("(", "（", "[", ":", "：", ")", "）", "-", " - ", " – ", "—"):
         is_aside = clauses[at].opener in "(（[" and _has_words(clauses[home]) and at - 1 in homes

@@ -33,6 +33,8 @@ class Drafts:
         self._phrases: list[set[tuple[str, ...]]] | None = None
 
     def holds(self, text: str, suffix: str) -> bool:
+        if suffix in (".csv", ".tsv"):
+            return False  # a document that is one table has the same letters and digits as its source
         for document in self._texts:
             if len(document) < 2 * len(text) < 4 * len(document) and _skeleton(text) == _skeleton(document):
                 return True

@@ -11,7 +11,8 @@ LONGEST_NAME = 100
 """Longer text is prose, not a name."""
 
 _REPLICATE = re.compile(
-    r"(?:^|[_\-. ])(seed|fold|rep|trial|split)[_\-= ]?(\d+)(?=$|[_\-. ])|(?<=[^\W_])[_\-](run|r|s|)_?(\d{1,2})$",
+    r"(?:^|[_\-. ])(seed|fold|rep|trial|split)[_\-= ]?(\d+)(?=$|[_\-. ])|"
+    r"(?<=[^\W_])[_\-](run|r|s|)_?(\d{1,2})$",
     re.IGNORECASE,
 )
 _OPAQUE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:.*|(?=.*\d)[0-9a-f\-]{12,}|https?://.*")

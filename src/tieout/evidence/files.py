@@ -16,7 +16,8 @@ MOST_FILES = 50_000
 
 DATA_SUFFIXES = frozenset(".json .jsonl .ndjson .csv .tsv .yaml .yml .log .txt .out".split())
 UNREAD_DATA_SUFFIXES = frozenset(
-    ".npy .npz .pkl .pickle .parquet .arrow .feather .h5 .hdf5 .xlsx .xls .ods .db .sqlite .sqlite3 .mat .rds "
+    ".npy .npz .pkl .pickle .parquet .arrow .feather .h5 .hdf5 "
+    ".xlsx .xls .ods .db .sqlite .sqlite3 .mat .rds "
     ".gz .bz2 .xz .zst .zip .tar .tgz .7z .pdf .docx .pptx".split()
 )
 _NO_RESULTS = {
@@ -24,7 +25,8 @@ _NO_RESULTS = {
     for reason, suffixes in {
         "figure: numbers in images are not read": ".png .jpg .jpeg .gif .svg .webp .bmp .tif .tiff .eps .ico",
         "model weights hold no results": ".pt .pth .ckpt .safetensors .onnx .gguf .bin .tflite .keras",
-        "not a result file": ".pyc .so .o .a .dll .exe .lock .sty .cls .bst .bib .aux .bbl .blg .css .ttf .woff "
+        "not a result file": ".pyc .so .o .a .dll .exe .lock .sty .cls .bst "
+        ".bib .aux .bbl .blg .css .ttf .woff "
         ".woff2 .mp3 .mp4 .wav .flac .ds_store .gitignore .gitkeep",
     }.items()
     for suffix in suffixes.split()

@@ -91,4 +91,7 @@ def _refutation(size: Statement, a: Statement, b: Statement, change: Change, jud
     scales = (100 / abs(change.before), 100 / abs(change.after), 1, 100)
     if any(abs(difference * scale - abs(quantity.value)) <= blur * scale + quantity.step for scale in scales):
         return ""
-    return f"from {spelled(a)} to {spelled(b)} is a change of {100 * (change.after - change.before) / abs(change.before):+.4g}%"
+    return (
+        f"from {spelled(a)} to {spelled(b)} is a change of "
+        f"{100 * (change.after - change.before) / abs(change.before):+.4g}%"
+    )

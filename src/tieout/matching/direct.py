@@ -118,7 +118,7 @@ def _is_chance(search: Search, hit: Hit, weighing: Weighing, agreement: Agreemen
     view = search.view.between(*neighbourhood(size, width))
     rated = search.rate(view, weighing.scores[view.ids])
     is_other = ((view.sizes < search.low) | (view.sizes > search.high)) & (rated > -GENERATED_COST / 2)
-    is_other &= ~np.isin(view.sizes, np.abs(index.values[list(weighing.taken)] * hit.factor))
+    is_other &= (view.sizes[:, None] != np.abs(index.values[list(weighing.taken)] * hit.factor)).all(axis=1)
     others = competition(view.sizes[is_other], rated[is_other] - hit.score, width)
     if index.hidden_density[hit.at] and not _names_its_step(search, hit, weighing):
         others += index.hidden_density[hit.at] / hit.factor * 2 * NEIGHBOURHOOD * size

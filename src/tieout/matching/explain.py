@@ -110,7 +110,8 @@ def outranked(search: Search, hit: Hit, rival: Rival, is_real: bool) -> Judgemen
     fits = "for this subject" if rival.is_clear else "and fits the subject better"
     return Judgement(
         verdict="misattributed" if rival.is_clear else "unsupported",
-        reason=f"the value is {named(observation).rstrip(',')}; {named(other)} has {_value(other, rival.factor)} {fits}",
+        reason=f"the value is {named(observation).rstrip(',')}; {named(other)} "
+        f"has {_value(other, rival.factor)} {fits}",
         support=observation,
         factor=hit.factor,
         rival=other,

@@ -65,7 +65,7 @@ class Index(Postings):
         self._by_statistics: dict[frozenset[str], Mask] = {}
 
     def _scales(self) -> dict[Unit | Bare, Ints]:
-        """Sort observations by their unit, or by the scale that all values of their key in their file show."""
+        """Sort observations by their unit, or by the scale that their key shows throughout their file."""
         by_unit: defaultdict[Unit, list[int]] = defaultdict(list)
         for at in np.flatnonzero(~self.is_bare).tolist():
             if unit := self.observations[at].unit:

@@ -76,7 +76,7 @@ def _is_conversion(a: Statement, b: Statement) -> bool:
 
 
 def _is_crossed(index: Index, statement: Statement, other: Statement, own: list[int], theirs: int) -> bool:
-    """Tell whether a neighbour's value has this statement's words, and not the neighbour's: the two are swapped."""
+    """Tell whether a neighbour's value has this statement's words and not its own, as after a swap."""
     words = [
         term
         for term, weight in statement.subject.items()

@@ -50,7 +50,10 @@ def dispute_shared_values(index: Index, results: Sequence[Statement], judgements
         owner = owner or (owners[0] if _is_stranger(index, statement, owners, at) else None)
         rival = None if statement.place else _labelled_alike(index, statement, owners, by_label, supports)
         if owner or rival:
-            reason = f"the value is {named(support).rstrip(',')}, which line {line_of(owner or owners[0])} gives to another subject"
+            reason = (
+                f"the value is {named(support).rstrip(',')}, which line "
+                f"{line_of(owner or owners[0])} gives to another subject"
+            )
             reason += f"; these words lead to {named(rival)} with {shown(rival.value)}" if rival else ""
             judgements[statement] = Judgement(
                 verdict="unsupported", reason=reason, support=support, rival=rival, doubt=Doubt.RIVAL
@@ -112,7 +115,7 @@ def _is_tied(index: Index, at: int) -> bool:
 
 
 def _is_stranger(index: Index, statement: Statement, owners: list[Statement], at: int) -> bool:
-    """Tell whether a number's labels have nothing to do with a value that other mentions name in so many words."""
+    """Tell whether a number's labels have nothing to do with a value that other mentions name."""
     labels = labels_of(statement)
     is_linked = _held(index, statement, at) or any(
         not labels.keys().isdisjoint(labels_of(owner)) for owner in owners
@@ -133,7 +136,7 @@ def _labelled_alike(
     by_label: dict[str, list[Statement]],
     supports: dict[Statement, int],
 ) -> Observation | None:
-    """Return the sibling to which the document, elsewhere, gives words that only this mention of the value has."""
+    """Return the sibling that elsewhere has the words which set this mention of the value apart."""
     at, labels = supports[statement], labels_of(statement)
     stored = index.terms_of(at)
     foreign = [
@@ -168,7 +171,7 @@ def _labelled_alike(
 
 
 def _siblings_via(index: Index, at: int, other: int) -> Iterator[int]:
-    """Yield the value that has one observation's key in another's record, or the other if they share a record."""
+    """Yield the value with one observation's key in another's record, or the other if they share one."""
     beside = index.with_record_of(other)
     found = (
         beside[index.key_ids[beside] == index.key_ids[at]][:1]

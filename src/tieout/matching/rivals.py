@@ -24,10 +24,11 @@ CLEAR_ALIGNED_LEAD = 0.7
 """How much more of what its row and column expect a rival must have: to doubt a cell, and to accuse it."""
 SUGGESTED_LEAD = 0.12
 SUGGESTED_AGAINST = 0.08
-"""The same for what neighbouring numbers suggest: to raise a rival, and to drop one that has only weak words."""
+"""The same for what neighbouring numbers suggest: to raise a rival, and to drop one with weak words."""
 CROWDED = 0.55
 """An observation that costs this much is one of many, and is a rival only if the words single it out."""
 OUTSCORED = 0.6
+ANY_SIZE = 1e6
 CONTESTED_REACH = 0.5
 """For a contested value, contenders that score up to this much less are heard too."""
 
@@ -68,6 +69,7 @@ def find_rival(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
         _named_sibling(search, hit, weighing)
         or _better_fit(search, hit, weighing)
         or _named_key(search, hit, weighing)
+        or _named_in_file(search, hit, weighing)
     )
 
 
@@ -94,6 +96,31 @@ def _named_key(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
             and names_key(search, at, weighing.said)
         )
         if has_other_value and is_named and is_comparable(search, at, hit.at, weighing.said):
+            return Rival(at, hit.factor, False)
+    return None
+
+
+def _named_in_file(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
+    """The words name another value of the match's own file, too unlike in size to have been a contender."""
+    index, match = search.index, search.index.observations[hit.at]
+    view, _ = contenders(search, weighing, ANY_SIZE, hit.score + SIBLING_BAR.heaviest)
+    for at, said in zip(view.ids.tolist(), differences(index, weighing.said, hit.at, view.ids), strict=True):
+        other = index.observations[at]
+        is_alike = (other.record.source, other.unit, other.statistic) == (
+            match.record.source,
+            match.unit,
+            match.statistic,
+        )
+        if (
+            is_alike
+            and not abs(match.value) / LIKE_SIZE <= abs(other.value) <= abs(match.value) * LIKE_SIZE
+            and said.heaviest_gained >= OWN_WORD
+            and said.heaviest_lost < IN_CONTEXT
+            and index.costs[at] <= index.costs[hit.at]
+            and names_key(search, at, weighing.said)
+            and is_comparable(search, at, hit.at, weighing.said)
+            and is_alternative(search, at, hit.at, weighing.said, other.key == match.key)
+        ):
             return Rival(at, hit.factor, False)
     return None
 

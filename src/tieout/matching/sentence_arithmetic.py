@@ -132,10 +132,8 @@ def _applies(formula: Formula, search: Search, a: Statement, b: Statement) -> bo
         and None not in (first.unit, second.unit)
     ):
         return False
-    if (
-        target.value in (first.value, second.value)
-        and formula.keeps_unit
-        or (formula is not RELATIVE and abs(second.value) == 1)
+    if (target.value in (first.value, second.value) and formula.keeps_unit) or (
+        formula is not RELATIVE and abs(second.value) == 1
     ):
         return False
     if formula is QUOTIENT:

@@ -1,4 +1,4 @@
-"""What the tests for a rival share: the weights of a statement's terms, and the observations in contention."""
+"""What the tests for a rival share: a statement's weighted terms, and the observations in contention."""
 
 from collections.abc import Collection
 from typing import NamedTuple

@@ -39,7 +39,8 @@ _THIN = "'’\u00a0\u2009\u202f"
 _MANTISSA = {
     Notation.POINT: rf"""(?P<int>(?<![{{\[])(?<!\d,)[1-9]\d{{0,2}}(?:[,{_THIN}]\d{{3}})+(?!\d)|\d+|(?=\.\d))
         (?:(?:\.|(?<=(?<![\d\[(,.])0),(?=\d\d+(?!\d|[,.]\d)))(?P<fraction>\d+))?""",
-    Notation.SPACED: rf"""(?P<int>[1-9]\d{{0,2}}(?:[,\ {_THIN}]\d{{3}})+(?!\d)|\d+)(?:\.(?P<fraction>\d+))?""",
+    Notation.SPACED: rf"""(?P<int>[1-9]\d{{0,2}}(?:[,\ {_THIN}]\d{{3}})+(?!\d)|\d+)
+        (?:\.(?P<fraction>\d+))?""",
     Notation.MIXED: rf"""(?P<int>[1-9]\d{{0,2}}(?:[,{_THIN}]\d{{3}})+(?!\d)|\d+)
         (?:(?:\.|,(?!\d+[,.]\d))(?P<fraction>\d+))?""",
     Notation.COMMA: rf"""(?P<int>[1-9]\d{{0,2}}(?:[.\ {_THIN}]\d{{3}})+(?!\d)|\d+)
@@ -67,7 +68,8 @@ def _pattern(notation: Notation) -> re.Pattern[str]:
 _END = rf"(?:(?<![{_LETTER}])|(?![{_LETTER}_\d]))"
 _SCALE = re.compile(rf"[^\S\n]?(?P<word>{_any_of(SCALE_WORDS)}){_END}|(?P<letter>[kKMBGT]|\s[kKM]){_END}")
 _UNIT = re.compile(
-    rf"(?P<gap>[^\S\n]?)(?:(?P<unit>{_any_of(UNITS)}){_END}|(?P<rate>[A-Za-z]{{1,12}}(?:/| per )s(?:ec(?:ond)?)?\b))"
+    rf"(?P<gap>[^\S\n]?)(?:(?P<unit>{_any_of(UNITS)}){_END}|"
+    rf"(?P<rate>[A-Za-z]{{1,12}}(?:/| per )s(?:ec(?:ond)?)?\b))"
 )
 _TAIL = re.compile(r"\D{0,32}\d?")
 _GLUED_BEFORE = re.compile(rf"(?:[{_LETTER}_@#^]|[{_LETTER}+^]-|[{_LETTER}]\.)$")

@@ -32,7 +32,7 @@ class Block:
         self._words: Words = np.ndarray((len(self.bytes) - 7,), "<u8", self.bytes, strides=(1,))
 
     def blank_time_stamps(self, line_starts: Ints) -> None:
-        """Wipe the 2026-01-15 09:30:00,123 that opens a line: it is no number, and often half of all digits."""
+        """Wipe a line's opening 2026-01-15 09:30:00,123: it is no number, and often half of the digits."""
         at = line_starts + (self.bytes[line_starts] == ord("["))
         for offset, mark in ((4, "-"), (7, "-"), (13, ":"), (16, ":")):
             at = at[self.bytes[at + offset] == ord(mark)]
@@ -54,7 +54,7 @@ class Scan(NamedTuple):
 
 
 def scan(block: Block) -> Scan:
-    """Find the runs of digits, then fold each fraction, exponent and group of three into the run before it."""
+    """Find the runs of digits, then fold each fraction, exponent and group into the run before it."""
     raw = block.bytes
     is_digit = (raw - 48) < 10
     is_edge = np.zeros(len(raw), bool)

@@ -90,15 +90,19 @@ def _summary(report: Report, results: list[Claim]) -> Iterator[str]:
     order = ("verified", "derived", "contradicted", "misattributed", "generated", "unsupported", "unchecked")
     tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in order if verdicts[verdict])  # type: ignore[index]
     yield (
-        f"Found {_count(scores.results, 'result')} and {_count(len(report.claims) - scores.results, 'setting')}; "
-        f"checked {scores.checked} against {_count(len(report.sources), 'file')}; skipped {_count(len(report.skipped), 'item')}."
+        f"Found {_count(scores.results, 'result')} and "
+        f"{_count(len(report.claims) - scores.results, 'setting')}; "
+        f"checked {scores.checked} against {_count(len(report.sources), 'file')}; "
+        f"skipped {_count(len(report.skipped), 'item')}."
     )
     cas = (
         f" CAS {scores.cas:.2f} (published rule {scores.cas_published:.2f})."
         if scores.cas is not None
         else ""
     )
-    yield f"{_label(report.decision)}: {tally or 'no results'}; {_count(len(report.findings), 'finding')}.{cas}"
+    yield (
+        f"{_label(report.decision)}: {tally or 'no results'}; {_count(len(report.findings), 'finding')}.{cas}"
+    )
 
 
 def _count(number: int, noun: str) -> str:

@@ -31,7 +31,10 @@ def check(facts: Facts) -> Iterator[Breach]:
         ):
             word = _word_of_direction(statement, change)
             if word and (fault := _fault(word, change, statement)):
-                went = f"{change.metric or 'the value'} goes from {shown(change.before)} to {shown(change.after)}"
+                went = (
+                    f"{change.metric or 'the value'} goes from "
+                    f"{shown(change.before)} to {shown(change.after)}"
+                )
                 yield Breach(statement.span, f'the text says "{word}", but {went}, which is {fault}')
 
 

@@ -11,7 +11,8 @@ from tieout.text.cues import polarity
 from tieout.text.terms import GENERIC, term_set, terms, words
 
 _SUPERLATIVE = re.compile(
-    r"\b(?:achiev\w+|attain\w*|obtain\w*|ha[sd]|have|shows?|showed|gives?|yield\w*|reach\w*|is|was|perform\w*) "
+    r"\b(?:achiev\w+|attain\w*|obtain\w*|ha[sd]|have|shows?|showed|"
+    r"gives?|yield\w*|reach\w*|is|was|perform\w*) "
     r"(?:the )?(best|highest|lowest|worst|fastest|slowest)\b",
     re.IGNORECASE,
 )
@@ -19,7 +20,8 @@ _COMPARATIVE = re.compile(
     r"\b(outperform(?:s|ed)?|beats?|surpass(?:es|ed)?|(?:is|was|performs?|performed) better than)\b", re.I
 )
 _QUALIFIED = re.compile(
-    r"\b(?:not|no|never|nor|except|among|second|third|after|excluding|apart|aside|when|only|some|most|several|"
+    r"\b(?:not|no|never|nor|except|among|second|third|after|"
+    r"excluding|apart|aside|when|only|some|most|several|"
     r"balance|trade-?offs?|relative|per|remaining|cases?)\b|n't",
     re.IGNORECASE,
 )
@@ -66,7 +68,8 @@ def check(facts: Facts) -> Iterator[Breach]:
 
 def _in_active_voice(text: str) -> str:
     text = re.sub(
-        r"^[Tt]he ((?:best|highest|lowest|worst) [^,;.]{1,40}?) (?:is|was) (?:achieved|obtained) by ([^,;.]{1,40})\.?$",
+        r"^[Tt]he ((?:best|highest|lowest|worst) [^,;.]{1,40}?) "
+        r"(?:is|was) (?:achieved|obtained) by ([^,;.]{1,40})\.?$",
         r"\2 has the \1",
         text,
     )
@@ -113,13 +116,12 @@ def _named(text: str, labels: list[str]) -> list[str]:
 
 def _against_tables(claim: re.Match[str], before: str, after: str, tables: list[_Scores]) -> str:
     """Return the fault if every table that bears on the claim speaks against it."""
+    tables = [scores for scores in tables if len(_named(before, list(scores.values))) == 1]
     metrics = _named(after, list(dict.fromkeys(scores.metric for scores in tables)))
     faults = []
     for scores in tables:
         subjects = _named(before, list(scores.values))
-        if len(subjects) != 1 or (
-            scores.metric not in metrics if metrics else not _is_about_everything(claim, after)
-        ):
+        if scores.metric not in metrics if metrics else not _is_about_everything(claim, after):
             continue
         word = claim[1].lower()
         if word in ("fastest", "slowest") and _SPEEDS.isdisjoint(terms(scores.metric)):
@@ -137,7 +139,8 @@ def _against_tables(claim: re.Match[str], before: str, after: str, tables: list[
         if direction * (scores.values[leader].quantity.value - own.quantity.value) <= 0:
             return ""
         faults.append(
-            f"{scores.metric} is {_spelled(scores.values[leader])} for {leader} and {_spelled(own)} for {subjects[0]}"
+            f"{scores.metric} is {_spelled(scores.values[leader])} for "
+            f"{leader} and {_spelled(own)} for {subjects[0]}"
         )
     return faults[0] if faults else ""
 

@@ -25,7 +25,8 @@ _METRIC_GROUPS = (
 )
 _DISTINCT = frozenset[str]().union(*_METRIC_GROUPS, term_set("throughput"))
 _LOWER_IS_BETTER = term_set(
-    "loss error perplexity divergence kl mse mae rmse rmsd mape wer cer fid lpips ece nll bpc bpb latency time "
+    "loss error perplexity divergence kl mse mae rmse rmsd mape "
+    "wer cer fid lpips ece nll bpc bpb latency time "
     "memory cost regret brier failure violation hallucination overhead"
 )
 _HIGHER_IS_BETTER = term_set(

@@ -5,7 +5,8 @@ Each entry maps the English word that the rest of tieout uses to its other forms
 """
 
 SYNONYMS = {
-    "accuracy": "acc accurate exactitud acuracia exactitude genauigkeit точност* 准确率 準確率 精度 正解率 정확도",
+    "accuracy": "acc accurate exactitud acuracia exactitude "
+    "genauigkeit точност* 准确率 準確率 精度 正解率 정확도",
     "precision": "prec precisao 精确率 適合率 정밀도",
     "recall": "sensibilidad revocacao rappel полнот* 召回率 召回 再現率 재현율",
     "loss": "perdida perda perte verlust потер* 损失 損失 손실",
@@ -18,7 +19,8 @@ SYNONYMS = {
     "reward": "recompensa наград* 奖励 報酬 보상",
     "success": "successful succeeded exito sucesso успе* 成功 성공",
     "failure": "fail failed fails fallo falha 失败 失敗 실패",
-    "time": "duration dur elapsed runtime took wallclock tiempo tempo temps zeit врем* 时间 耗时 用时 時間 시간",
+    "time": "duration dur elapsed runtime took wallclock tiempo "
+    "tempo temps zeit врем* 时间 耗时 用时 時間 시간",
     "latency": "lat latencia latence задержк* 延迟 时延 レイテンシ 遅延 지연",
     "throughput": "rendimiento vazao durchsatz пропускн* 吞吐 スループット 처리량",
     "speed": "velocidad velocidade vitesse скорост* 速度 속도",
@@ -54,11 +56,14 @@ SYNONYMS = {
     "lower": "lo",
     "upper": "hi",
     "difference": "diff delta δ gap diferencia diferenca разниц* 差异 差值 差距 差分 차이",
-    "improvement": "improve gain gains boost boosts boosted boosting enhance enhanced enhances verbesser* uplift mejora* melhoria "
+    "improvement": "improve gain gains boost boosts boosted boosting enhance "
+    "enhanced enhances verbesser* uplift mejora* melhoria "
     "улучш* 提升 提高 改善 改进 向上 향상 개선",
-    "increase": "rise rises rose rising grew grow grows growth raises raised steig* stieg aument* рост* увелич* 增加 增长 上升 増加 증가",
+    "increase": "rise rises rose rising grew grow grows growth raises raised "
+    "steig* stieg aument* рост* увелич* 增加 增长 上升 増加 증가",
     "decrease": "reduce reduces reduced reducing reduction reductions drop drops dropped dropping fell falls "
-    "decline declines declined cut cuts lowers lowered sinkt sank senkt savings saving saves reduc* disminu* queda сниж* уменьш* "
+    "decline declines declined cut cuts lowers lowered sinkt sank senkt "
+    "savings saving saves reduc* disminu* queda сниж* уменьш* "
     "降低 减少 下降 削減 低下 減少 감소",
     "faster": "schneller rapido быстрее 更快 高速 빠른",
     "without": "wo no off sin sans ohne без 无 なし",
@@ -123,18 +128,19 @@ PHRASES = {
 }
 
 STOP_WORDS = frozenset(
-    """a about above across after again against all also although am among an and any approximately are around
-    as at be because been before being below between both but by can compared could did do does during each
-    either even every for from further had has have having here how however i if in indicating indicates into
-    is it its just may might more most much must nearly neither nor not of only onto or other our out over own
-    per quite rather representing represents respectively roughly same should show showed shown showing shows
-    since so some still such than that the their them then there therefore these they this those though through
-    thus to too under until upon us use used uses using versus very via vs was we were what when where whereas
-    whether which while who whose why will with within would yet you your achieve achieved achieves achieving
-    reach reached reaches reaching obtain obtained obtains yield yields yielded give gives significantly
-    slightly notably table figure fig section see json jsonl csv tsv txt log logs yaml yml md
-    de del la el los las en con por para que un una y o al lo su es da do das dos em com os as um uma na
-    le les des du et der die und mit von zu im ist в и на с по для не что из от при""".split()
+    """a about above across after again against all also although am among an and any approximately
+    are around as at be because been before being below between both but by can compared could did
+    do does during each either even every for from further had has have having here how however i if
+    in indicating indicates into is it its just may might more most much must nearly neither nor not
+    of only onto or other our out over own per quite rather representing represents respectively
+    roughly same should show showed shown showing shows since so some still such than that the their
+    them then there therefore these they this those though through thus to too under until upon us
+    use used uses using versus very via vs was we were what when where whereas whether which while
+    who whose why will with within would yet you your achieve achieved achieves achieving reach
+    reached reaches reaching obtain obtained obtains yield yields yielded give gives significantly
+    slightly notably table figure fig section see json jsonl csv tsv txt log logs yaml yml md de del
+    la el los las en con por para que un una y o al lo su es da do das dos em com os as um uma na le
+    les des du et der die und mit von zu im ist в и на с по для не что из от при""".split()
 ) - {"our", "lo"}
 
 GENERIC_WORDS = """model result value data metric score method approach experiment performance run output info

@@ -19,11 +19,15 @@ def _by_count(*groups: tuple[int, str]) -> dict[str, int]:
 
 LAYOUT = _by_count(
     (0, "toprule midrule bottomrule addlinespace linebreak pagebreak"),
-    (1, "label vspace hspace cline color rowcolor cellcolor columncolor textcolor colorbox scalebox rotatebox "
-        "raisebox parbox adjustbox phantom hphantom vphantom usepackage documentclass bibliographystyle pagestyle "
-        "thispagestyle graphicspath sisetup captionsetup hypersetup lstset author date affil thanks email tag "
+    (1, "label vspace hspace cline color rowcolor cellcolor "
+    "columncolor textcolor colorbox scalebox rotatebox "
+        "raisebox parbox adjustbox phantom hphantom vphantom usepackage "
+        "documentclass bibliographystyle pagestyle "
+        "thispagestyle graphicspath sisetup captionsetup hypersetup "
+        "lstset author date affil thanks email tag "
         "hhline noalign index linespread arrayrulecolor nocite"),
-    (2, "setlength addtolength setcounter addtocounter resizebox rule fontsize DeclareMathOperator newtheorem"),
+    (2, "setlength addtolength setcounter addtocounter resizebox "
+    "rule fontsize DeclareMathOperator newtheorem"),
     (3, "definecolor specialrule rowcolors addcontentsline newenvironment renewenvironment"),
 )  # fmt: skip
 """Commands whose options and first arguments are not text."""
@@ -41,19 +45,20 @@ FORMULAS = frozenset(
 DRAWINGS = frozenset("tikzpicture picture pgfpicture axis".split())
 
 SYMBOLS = {
-    "%": "%", "&": "&", "_": "_", "#": "#", "$": "$", "{": "{", "}": "}", " ": " ", "\n": " ", ",": "\u2009",
-    ";": " ", ":": " ", "quad": " ", "qquad": " ", "newline": " ", "pm": "±", "textpm": "±", "mp": "±",
-    "times": "×", "texttimes": "×", "cdot": "·", "sim": "~", "textasciitilde": "~", "approx": "≈", "simeq": "≈",
-    "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "lesssim": "≤", "gtrsim": "≥", "ll": "<", "gg": ">", "lt": "<",
-    "gt": ">", "textless": "<", "textgreater": ">", "neq": "≠", "ne": "≠", "to": "→", "rightarrow": "→",
-    "uparrow": "↑", "downarrow": "↓", "leftarrow": "←", "gets": "←", "in": "∈", "infty": "∞", "dots": "…",
-    "ldots": "…", "cdots": "…", "circ": "°", "degree": "°", "textdegree": "°", "textminus": "−", "dagger": "†",
-    "textendash": "–", "textemdash": "—", "textmu": "µ", "AA": "Å", "S": "§", "sum": "∑", "prod": "∏",
-    "sqrt": "√", "|": "|", "mid": "|", "checkmark": "✓", "percent": "%", "second": "s", "minute": "min",
-    "hour": "h", "milli": "m", "micro": "µ", "nano": "n", "kilo": "k", "mega": "M", "giga": "G", "tera": "T",
-    "kibi": "Ki", "mebi": "Mi", "gibi": "Gi", "byte": "B", "per": "/", "hertz": "Hz", "watt": "W", "joule": "J",
-    "celsius": "°C", "degreeCelsius": "°C", "decibel": "dB", "ms": "ms", "us": "µs", "ns": "ns", "max": "max",
-    "min": "min", "log": "log", "exp": "exp", "bmod": " mod ", "mod": " mod ", "oplus": "+",
+    "%": "%", "&": "&", "_": "_", "#": "#", "$": "$", "{": "{", "}": "}", " ": " ", "\n": " ",
+    ",": "\u2009", ";": " ", ":": " ", "quad": " ", "qquad": " ", "newline": " ", "pm": "±", "textpm": "±",
+    "mp": "±", "times": "×", "texttimes": "×", "cdot": "·", "sim": "~", "textasciitilde": "~",
+    "approx": "≈", "simeq": "≈", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "lesssim": "≤",
+    "gtrsim": "≥", "ll": "<", "gg": ">", "lt": "<", "gt": ">", "textless": "<", "textgreater": ">",
+    "neq": "≠", "ne": "≠", "to": "→", "rightarrow": "→", "uparrow": "↑", "downarrow": "↓", "leftarrow": "←",
+    "gets": "←", "in": "∈", "infty": "∞", "dots": "…", "ldots": "…", "cdots": "…", "circ": "°",
+    "degree": "°", "textdegree": "°", "textminus": "−", "dagger": "†", "textendash": "–", "textemdash": "—",
+    "textmu": "µ", "AA": "Å", "S": "§", "sum": "∑", "prod": "∏", "sqrt": "√", "|": "|", "mid": "|",
+    "checkmark": "✓", "percent": "%", "second": "s", "minute": "min", "hour": "h", "milli": "m",
+    "micro": "µ", "nano": "n", "kilo": "k", "mega": "M", "giga": "G", "tera": "T", "kibi": "Ki",
+    "mebi": "Mi", "gibi": "Gi", "byte": "B", "per": "/", "hertz": "Hz", "watt": "W", "joule": "J",
+    "celsius": "°C", "degreeCelsius": "°C", "decibel": "dB", "ms": "ms", "us": "µs", "ns": "ns",
+    "max": "max", "min": "min", "log": "log", "exp": "exp", "bmod": " mod ", "mod": " mod ", "oplus": "+",
 }  # fmt: skip
 
 

@@ -20,7 +20,8 @@ _ACTIVITY = re.compile(
 )
 _NAMING = re.compile(r"\s*([^\W\d][\w ]{1,24}?)\s*[:=]\s*(\S.*)")
 _NAMING_KEYS = term_set(
-    "model method dataset task variant configuration experiment benchmark scenario algorithm strategy condition "
+    "model method dataset task variant configuration experiment "
+    "benchmark scenario algorithm strategy condition "
     "mode name backend target policy optimizer environment suite case run"
 )
 _ENDINGS = term_set("complete completed finished done saved ended")

@@ -1,0 +1,39 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import tieout
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write text, bytes or JSON data to a file under a fresh working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not isinstance(content, str | bytes):
+            content = json.dumps(content, indent=1)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def check(write):
+    """Check a document against evidence, given as file names with their contents."""
+
+    def check(text, files=None, name="paper.md", **options):
+        Path("results").mkdir(exist_ok=True)
+        for file, content in (files or {}).items():
+            write(f"results/{file}", content)
+        return tieout.check(write(name, text), evidence="results", **options)
+
+    return check
