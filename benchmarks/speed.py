@@ -4,6 +4,7 @@ The two tools take turns, so that both meet the same load on the machine.
 """
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
@@ -74,6 +76,8 @@ def main() -> None:
     options = parser.parse_args()
     if not (BIN / "numaudit").exists():
         parser.error("install the peer first: pip install numaudit")
+    for package in ("tieout", "numaudit"):  # as pip does, except in an editable install
+        compileall.compile_dir(Path(find_spec(package).origin).parent, quiet=1)
     with tempfile.TemporaryDirectory() as paper, tempfile.TemporaryDirectory() as log:
         results = {
             "machine": f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}",

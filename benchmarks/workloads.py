@@ -8,6 +8,7 @@ from statistics import mean, stdev
 METHODS = ("baseline", "dropout", "mixup", "cutout", "distilled", "pruned")
 DATASETS = ("birds", "cars", "flowers", "food", "pets")
 METRICS = {"accuracy": (0.6, 0.95), "f1": (0.5, 0.9), "loss": (0.2, 1.5)}
+LINE_BYTES = 94
 FILLER = (
     "We follow common practice for this family of models, and keep the data pipeline the same for every "
     "method. Earlier work (Section 2) discusses the choice of optimiser at length, and we do not repeat it. "
@@ -18,7 +19,7 @@ def write_large_log(folder: Path, megabytes: int) -> tuple[Path, Path]:
     """Write a log of 100 training runs, and a report of each run's test accuracy and last loss."""
     rng = random.Random(0)
     log, rows = folder / "train.txt", []
-    steps = megabytes * 10**6 // (100 * 100)
+    steps = megabytes * 10**6 // (100 * LINE_BYTES)
     with log.open("w") as out:
         for run in range(100):
             out.write(f"=== Run {run} ===\n")

@@ -42,3 +42,5 @@ def main() -> None:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
         click.echo(f"tieout: {printable(message)}", err=True)
         sys.exit(COULD_NOT_RUN)
+    finally:
+        gc.freeze()  # spares the interpreter one last search for cycles as it shuts down

@@ -15,7 +15,7 @@ Ints = NDArray[np.intp]
 Words = NDArray[np.uint64]
 
 PADDING = 24
-"""Bytes of space around a block, so that eight can be loaded before any position."""
+"""Bytes of space around a block, so that looking a little way past either end is safe."""
 
 _LAST_BYTES = np.array([((1 << 8 * n) - 1) << 8 * (8 - n) for n in range(9)], dtype=np.uint64)
 _SPACES = int.from_bytes(b" " * 8)
@@ -27,23 +27,34 @@ class Block:
     """Padded bytes, readable one at a time or eight at a time from any offset."""
 
     def __init__(self, data: bytes) -> None:
-        self.bytes = np.full(len(data) + 2 * PADDING, ord(" "), np.uint8)
-        self.bytes[PADDING:-PADDING] = np.frombuffer(data, np.uint8)
-        self._words: Words = np.ndarray((len(self.bytes) - 7,), "<u8", self.bytes, strides=(1,))
+        padded = bytearray().join((b" " * (8 + PADDING), data, b" " * PADDING))
+        self.bytes = np.frombuffer(padded, np.uint8, offset=8)
+        self._ending_at: Words = np.ndarray((len(self.bytes) + 1,), "<u8", padded, strides=(1,))
 
-    def blank_time_stamps(self, line_starts: Ints) -> None:
-        """Wipe a line's opening 2026-01-15 09:30:00,123: it is no number, and often half of the digits."""
-        at = line_starts + (self.bytes[line_starts] == ord("["))
+    def blank_time_stamps(self, starts: Ints, ends: Ints) -> Ints:
+        """Wipe each line's opening 2026-01-15 09:30:00,123, and return where the rest of each line starts.
+
+        A stamp is no number, and often holds half of a log's digits.
+        """
+        lines = np.flatnonzero(ends - starts > 23)
+        at = starts[lines]
+        at += self.bytes.take(at) == ord("[")
+        is_stamp = np.ones(len(at), bool)
         for offset, mark in ((4, "-"), (7, "-"), (13, ":"), (16, ":")):
-            at = at[self.bytes[at + offset] == ord(mark)]
-        has_fraction = (self.bytes[at + 19] | 2) == ord(".")  # or a comma
-        for part in (at, at + 8, at + 11, at[has_fraction] + 15):
-            self._words[part] = _SPACES
+            is_stamp &= self.bytes[offset:].take(at) == ord(mark)
+        at = at[is_stamp]
+        past = at + 19 + 4 * ((self.bytes[19:].take(at) | 2) == ord("."))  # or a comma
+        for end in (at + 8, at + 16, past):
+            self._ending_at[end] = _SPACES
+        rests = starts.copy()
+        rests[lines[is_stamp]] = past
+        return rests
 
-    def before(self, ends: Ints, counts: Ints) -> Words:
+    def before(self, ends: Ints, counts: Ints | None = None) -> Words:
         """Return up to eight bytes before each end, packed into one integer."""
-        packed: Words = self._words[ends - 8]
-        packed &= _LAST_BYTES.take(counts, mode="clip")
+        packed: Words = self._ending_at[ends]
+        if counts is not None:
+            packed &= _LAST_BYTES.take(counts, mode="clip")
         return packed
 
 
@@ -56,7 +67,7 @@ class Scan(NamedTuple):
 def scan(block: Block) -> Scan:
     """Find the runs of digits, then fold each fraction, exponent and group into the run before it."""
     raw = block.bytes
-    is_digit = (raw - 48) < 10
+    is_digit = (raw ^ 48) < 10
     is_edge = np.zeros(len(raw), bool)
     np.not_equal(is_digit[1:], is_digit[:-1], out=is_edge[1:])
     edges = np.flatnonzero(is_edge)
@@ -66,13 +77,16 @@ def scan(block: Block) -> Scan:
     lengths = ends - starts
     values = _digit_runs(block, starts, ends, lengths)
     before = raw.take(starts - 1)
-    gaps = np.concatenate(([PADDING], starts[1:] - ends[:-1]))
+    gaps = starts.copy()
+    gaps[1:] -= ends[:-1]
     is_next, is_minus = gaps == 1, before == ord("-")
 
     is_fraction = is_next & (before == ord("."))
     is_fraction[1:] &= ~is_fraction[:-1]
     at = np.flatnonzero(is_fraction)
-    values[at - 1] += values[at] * _POWERS.take(300 - lengths[at], mode="clip")
+    fractions = values.take(at) * _POWERS[300::-1].take(lengths.take(at), mode="clip")
+    at -= 1
+    values[at] = values.take(at) + fractions
 
     is_group = is_next & (before == ord(",")) & (lengths == 3)
     is_group[1:] &= (lengths[:-1] <= 3) & ~is_fraction[:-1] & (before[:-1] != ord(":"))

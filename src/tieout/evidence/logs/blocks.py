@@ -50,11 +50,11 @@ def read_lines(data: bytes, stated: Watchlist) -> Lines:
     ends = np.append(controls[breaks], len(raw) - PADDING)
     starts = np.concatenate(([PADDING], ends[:-1] + 1))
     newlines = np.concatenate(([0], np.cumsum(is_newline[breaks])))
-    block.blank_time_stamps(starts[ends - starts > 23])
+    rests = block.blank_time_stamps(starts, ends)
     numbers = scan(block)
     firsts = np.searchsorted(numbers.starts, starts)
     counts = np.diff(firsts, append=len(numbers.starts))
-    templates = _templates(block, starts, ends, numbers, firsts, counts)
+    templates = _templates(block, rests, ends, numbers, firsts, counts)
     order = np.argsort(templates, kind="stable")
     groups = [
         (int(templates[group[0]]), group)
@@ -81,9 +81,10 @@ def _templates(block: Block, starts: Ints, ends: Ints, numbers: Scan, firsts: In
     gaps = numbers.starts - gap_starts
     labels = block.before(numbers.starts, gaps)
     wide = np.flatnonzero(gaps > 8)
-    labels[wide] += block.before(gap_starts[wide] + 8, gaps[wide]) * _MIXERS[0] + gaps[wide].view(np.uint64)
-    wide = wide[gaps[wide] > 16]
-    labels[wide] += block.before(numbers.starts[wide] - 8, gaps[wide]) * _MIXERS[1]
+    widths = gaps.take(wide)
+    labels[wide] += block.before(gap_starts.take(wide) + 8) * _MIXERS[0] + widths.view(np.uint64)
+    wide = wide[widths > 16]
+    labels[wide] += block.before(numbers.starts.take(wide) - 8) * _MIXERS[1]
     labels ^= labels >> np.uint64(29)
     labels *= _MIXERS[2]
     labels ^= labels >> np.uint64(32)
