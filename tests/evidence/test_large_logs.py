@@ -47,6 +47,13 @@ def test_a_value_from_the_middle_is_not_the_final_one(check):
     assert not all_pass(check(f"The final loss of mixup is {LOSSES['mixup'][777]:.5f}.", {"train.log": LOG}))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_ways_of_saving_change_nothing(check, encoding):
+    text = f"The final loss of cutout is {LOSSES['cutout'][-1]:.5f}."
+    saved = LOG.replace("\n", "\r\n").encode(encoding)
+    assert check(text, {"train.log": saved}) == check(text, {"train.log": LOG})
+
+
 def test_progress_rises_to_the_total(check):
     calls = []
     check("The loss is 1.5.", {"train.log": LOG}, progress=lambda *call: calls.append(call))

@@ -32,13 +32,15 @@ def test_any_bytes_give_spans_that_end_in_a_digit(data):
 
 
 @given(
-    st.lists(st.tuples(st.floats(0, 9), st.floats(0, 1)), max_size=8), st.lists(st.floats(0, 10), max_size=20)
+    st.sampled_from([1, -1]),
+    st.lists(st.tuples(st.floats(0, 9), st.floats(0, 1)), max_size=8),
+    st.lists(st.floats(0, 10), max_size=20),
 )
-def test_watchlist_agrees_with_a_plain_search(spans, values):
+def test_watchlist_agrees_with_a_plain_search(sign, spans, values):
     intervals = [(low, low + width) for low, width in spans]
     values = values + [high for _, high in intervals[:2]]
     watchlist = Watchlist(intervals)
-    places, zones = watchlist.find(np.array(values, float))
+    places, zones = watchlist.find(sign * np.array(values, float))
     assert places.tolist() == [at for at, v in enumerate(values) if any(a <= v <= b for a, b in intervals)]
     seen = np.bincount(zones, minlength=watchlist.zones) > 0
     assert watchlist.reached(seen) == [any(a <= v <= b for v in values) for a, b in intervals]

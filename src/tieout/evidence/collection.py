@@ -135,7 +135,7 @@ class _Collector:
             self.collection.skip(Unread(file.path, damage, True))
 
     def _note_seen(self, values: Floats) -> None:
-        self._seen[self._anywhere.find(np.abs(values))[1]] = True
+        self._seen[self._anywhere.find(values)[1]] = True
 
     def _advance(self, size: int) -> None:
         self._done = min(self._total, self._done + size)

@@ -9,6 +9,8 @@ SHARED_PROSE = 0.5
 """Of the shorter text's phrases. A log that a document quotes has too little prose to reach it."""
 _PHRASE_WORDS = 5
 _FEWEST_PHRASES = 12
+_PREAMBLE = 100_000
+"""Characters of other text that may come before a copy."""
 _WORD = re.compile(rf"[{CJK}]|[^\W\d_{CJK}]{{2,}}")
 _SENTENCE_END = re.compile(r"[^\W\d][.。!?](?:\s|$)|。")
 
@@ -40,7 +42,7 @@ class Drafts:
                 return True
         if suffix not in (".md", ".markdown", ".tex", ".txt", ".rst", ".html", ".bak", ".orig", ".old", ""):
             return False
-        phrases = _phrases(text)
+        phrases = _phrases(text[: 3 * max(map(len, self._texts), default=0) + _PREAMBLE])
         if len(phrases) < _FEWEST_PHRASES:
             return False
         self._phrases = self._phrases or [_phrases(document) for document in self._texts]

@@ -82,7 +82,8 @@ class Index(Postings):
         is_stored = np.array([not name for name in statistics], bool)[self.key_ids]
         is_tally = np.array([name in ("count", "sum") for name in statistics], bool)[self.key_ids]
         columns, is_large = label * len(sources) + source, np.abs(self.values) > 1
-        is_large |= is_tally | np.isin(columns, columns[is_large & is_stored & self.is_bare], kind="sort")
+        _, columns = np.unique(columns, return_inverse=True)
+        is_large |= is_tally | (np.bincount(columns, is_large & is_stored & self.is_bare) > 0)[columns]
         is_ratio = np.array([not RATIO.isdisjoint(words(key)[-1:]) for key in labels], bool)[label]
         is_relative = np.array([not (CHANGE | RATIO).isdisjoint(terms(key)) for key in labels], bool)[label]
         return {

@@ -110,9 +110,8 @@ def scan(block: Block) -> Scan:
     values[at] *= -1
     starts[at] -= 1
     firsts = np.flatnonzero(is_first)
-    return Scan(
-        starts.take(firsts), edges.take(2 * np.append(firsts[1:], len(starts)) - 1), values.take(firsts)
-    )
+    last_edges = 2 * firsts - 1  # of the number before each; the first wraps round to the last
+    return Scan(starts.take(firsts), np.roll(edges.take(last_edges), -1), values.take(firsts))
 
 
 def _digit_runs(block: Block, starts: Ints, ends: Ints, lengths: Ints) -> Floats:
@@ -157,7 +156,7 @@ class Watchlist:
     def _buckets_of(self, zones: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Return a coarse table of where these zones lie, which spares most values the binary search."""
         buckets, edges, at = (
-            np.zeros(1 << (64 - _BUCKET_SHIFT), bool),
+            np.zeros(1 << (63 - _BUCKET_SHIFT), bool),
             self._bucket(self._edges),
             np.flatnonzero(zones),
         )
@@ -175,10 +174,11 @@ class Watchlist:
     def _bucket(magnitudes: Floats) -> NDArray[np.int64]:
         return np.ascontiguousarray(magnitudes).view(np.int64) >> _BUCKET_SHIFT
 
-    def find(self, magnitudes: Floats) -> tuple[Ints, Ints]:
-        """Return the places of the values that lie in an interval, and the zone of each."""
-        near = np.flatnonzero(self._buckets.take(self._bucket(magnitudes)))
-        zones = np.searchsorted(self._edges, magnitudes[near], side="right")
+    def find(self, values: Floats) -> tuple[Ints, Ints]:
+        """Return the places of the values whose magnitude lies in an interval, and the zone of each."""
+        # A negative value has a negative bucket, which wraps round to that of its magnitude.
+        near = np.flatnonzero(self._buckets.take(self._bucket(values)))
+        zones = np.searchsorted(self._edges, np.abs(values[near]), side="right")
         inside = self._watched[zones]
         return near[inside], zones[inside]
 

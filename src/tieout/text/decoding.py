@@ -1,6 +1,7 @@
 """Bytes to text: UTF-8, or what a byte-order mark says."""
 
-from collections.abc import Iterable, Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator
 from itertools import chain
 
 import webencodings
@@ -10,7 +11,10 @@ def decode(data: bytes, errors: str = "strict") -> str:
     return webencodings.decode(data, webencodings.UTF8, errors)[0]
 
 
-def as_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    decoder = webencodings.IncrementalDecoder(webencodings.UTF8)
-    for chunk in chain(chunks, [b""]):
-        yield decoder.decode(chunk, final=not chunk).encode()
+def as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Bytes that are UTF-8 already pass as they are, damaged or not."""
+    first = next(chunks, b"")
+    pieces, encoding = webencodings.iter_decode(chain([first], chunks), webencodings.UTF8)
+    if encoding is webencodings.UTF8:
+        return chain([first.removeprefix(BOM_UTF8)], chunks)
+    return map(str.encode, pieces)

@@ -69,7 +69,7 @@ def read_lines(data: bytes, stated: Watchlist) -> Lines:
         firsts,
         counts,
         groups,
-        stated.find(np.abs(numbers.values)),
+        stated.find(numbers.values),
     )
 
 
