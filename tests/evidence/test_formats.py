@@ -9,6 +9,8 @@ SAME_SCORES = {
     "plain.csv": "method,accuracy\nmixup,0.8731\ncutout,0.8456\n",
     "european.csv": "method;accuracy\r\nmixup;0,8731\r\ncutout;0,8456\r\n",
     "titled.csv": "Scores\n\nmethod,accuracy\nmixup,87.31%\ncutout,84.56%\n",
+    "totals.csv": "method,accuracy\nmixup,0.8731\ncutout,0.8456\nTotal,1.7187\n",
+    "groups.csv": ",test,\nmethod,loss,accuracy\nmixup,0.21,0.8731\ncutout,0.33,0.8456\n",
     "wide.csv": "method,accuracy\nmixup,0.8731\ncutout,0.8456\n".encode("utf-16"),
     "tabs.tsv": "method\taccuracy\nmixup\t0.8731\ncutout\t0.8456\n",
     "nested.yaml": "mixup:\n  accuracy: 0.8731\ncutout:\n  accuracy: 8.456e-1\n",

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from tieout.evidence.literals import JSON, parse_yaml
 from tieout.evidence.logs.reader import read_log, whole_lines
@@ -102,12 +103,24 @@ def _read_delimited(text: str, delimiter: str, file: Record) -> list[Observation
     header, body = rows[start][1], rows[start + 1 :]
     if _is_data(header, body):
         header, body = [], rows[start:]
+    elif len(body) > 1 and _is_second_header(header, body[0][1], body[1][1]):
+        groups: Iterable[str] = accumulate(header, lambda before, cell: cell.strip() or before)
+        header = [f"{group} {name}".strip() for group, name in zip(groups, body[0][1], strict=True)]
+        body = body[1:]
     notation = notation_of(
         " | ".join(cell for _, cells in body[:200] for cell in cells if len(cell) < 30 and is_numeric(cell))
     )
     if notation is Notation.MIXED:
         notation = Notation.POINT
     return read_log(titles, file) + read_rows(header, body, file, notation)
+
+
+def _is_second_header(first: Sequence[str], second: Sequence[str], third: Sequence[str]) -> bool:
+    """Groups of columns leave blanks or repeats in the first row, and the second names each column."""
+    has_groups = len(set(filter(None, first[1:]))) < len(first) - 1
+    return (
+        has_groups and len(first) == len(second) and all(second[1:]) and _is_header(list(second), list(third))
+    )
 
 
 def _is_data(first: Sequence[str], body: list[Row]) -> bool:
