@@ -17,4 +17,4 @@ def as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     pieces, encoding = webencodings.iter_decode(chain([first], chunks), webencodings.UTF8)
     if encoding is webencodings.UTF8:
         return chain([first.removeprefix(BOM_UTF8)], chunks)
-    return map(str.encode, pieces)
+    return (str(piece).encode() for piece in pieces)
