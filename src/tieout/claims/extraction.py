@@ -89,7 +89,7 @@ class _Extractor:
         return found
 
     def _table(self, table: Table, context: Context) -> None:
-        grid = Grid(context.caption)
+        grid = Grid()
         for cell in lay_out(table, self._notation):
             if not (figures := self._figures(cell.cell.text)):
                 continue

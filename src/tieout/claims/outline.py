@@ -31,7 +31,6 @@ class Context(Struct, frozen=True):
     against: Terms
     in_setup: bool
     passage: int
-    caption: str = ""
 
 
 class Outline:
@@ -119,7 +118,6 @@ class Outline:
             blend(*((other, weight / LEAD_IN) for (_, other), weight in sides)),
             describes_setup([*short_leads, *titles]),
             self._passage,
-            caption,
         )
 
 

@@ -47,9 +47,7 @@ class Sentence(Struct, frozen=True, eq=False):
 
 
 class Grid(Struct, frozen=True, eq=False):
-    """A table that holds claims."""
-
-    caption: str
+    """Stands for one table, so that its cells can be told from those of another."""
 
 
 class Place(Struct, frozen=True):
