@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from tieout.documents.latex.reader import read_latex
 from tieout.documents.markdown import read_markdown
 from tieout.documents.plain import read_plain
 from tieout.errors import TieoutError
@@ -25,6 +24,8 @@ def read_document(path: Path) -> Document:
     if not source.text.strip():
         raise TieoutError(f"{path}: is empty")
     if suffix in _LATEX:
+        from tieout.documents.latex.reader import read_latex
+
         return read_latex(source, lambda name, extension: _read_included(path.parent, name, extension))
     return read_markdown(source) if suffix in _MARKDOWN else read_plain(source)
 

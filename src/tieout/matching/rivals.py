@@ -103,7 +103,10 @@ def _named_key(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
 def _named_in_file(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
     """The words name another value of the match's own file, too unlike in size to have been a contender."""
     index, match = search.index, search.index.observations[hit.at]
-    view, _ = contenders(search, weighing, ANY_SIZE, hit.score + SIBLING_BAR.heaviest)
+    floor = hit.score + SIBLING_BAR.heaviest
+    if weighing.scores.max() <= floor:
+        return None
+    view, _ = contenders(search, weighing, ANY_SIZE, floor)
     for at, said in zip(view.ids.tolist(), differences(index, weighing.said, hit.at, view.ids), strict=True):
         other = index.observations[at]
         is_alike = (other.record.source, other.unit, other.statistic) == (

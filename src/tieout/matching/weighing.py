@@ -42,6 +42,8 @@ def contenders(search: Search, weighing: Weighing, reach: float, floor: float) -
     view = search.view.between(size / reach if quantity.value else 0, size * reach)
     rated = weighing.scores[view.ids] - view.costs
     places = np.flatnonzero(rated > floor)
+    if not len(places):
+        return view.part(places), rated[places]
     ids, sizes = view.ids[places], view.sizes[places]
     is_other = (sizes < search.low) | (sizes > search.high)
     if not search.ignores_sign:
@@ -73,6 +75,8 @@ class Difference(NamedTuple):
 
 
 def differences(index: Index, weights: Terms, at: int, ids: Ints) -> list[Difference]:
+    if not len(ids):
+        return []
     held = index.holds(weights, np.concatenate(([at], ids)))
     column = np.array(list(weights.values())).reshape(-1, 1)
     gains, losses = column * (held[:, 1:] & ~held[:, :1]), column * (held[:, :1] & ~held[:, 1:])
