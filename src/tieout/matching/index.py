@@ -81,14 +81,14 @@ class Index(Postings):
         statistics = [statistic for _, statistic, _ in self.keys]
         is_stored = np.array([not name for name in statistics], bool)[self.key_ids]
         is_tally = np.array([name in ("count", "sum") for name in statistics], bool)[self.key_ids]
-        columns, is_large = label * len(sources) + source, np.abs(self.values) > 1
+        _, columns = np.unique(label * len(sources) + source, return_inverse=True)
+        is_large = np.abs(self.values) > 1
+        sets_scale = is_large & is_stored & self.is_bare
         for at in self.posting("total").tolist():  # a row of totals says nothing of its column's scale
-            is_large[at] &= all(
+            sets_scale[at] &= all(
                 facet.name.lower() != "total" for facet in self.observations[at].record.facets
             )
-        _, columns = np.unique(columns, return_inverse=True)
-        has_large = np.bincount(columns, is_large & is_stored & self.is_bare) > 0
-        is_large = (np.abs(self.values) > 1) | is_tally | has_large[columns]
+        is_large |= is_tally | (np.bincount(columns, sets_scale) > 0)[columns]
         is_ratio = np.array([not RATIO.isdisjoint(words(key)[-1:]) for key in labels], bool)[label]
         is_relative = np.array([not (CHANGE | RATIO).isdisjoint(terms(key)) for key in labels], bool)[label]
         return {

@@ -11,6 +11,7 @@ import numpy as np
 
 from tieout.matching.explain import named
 from tieout.matching.formulas import Judgements
+from tieout.matching.grouping import grouped
 from tieout.matching.index import Index
 from tieout.matching.repeats import MOST_COMPARED, labels_of, line_of
 from tieout.matching.weighing import LIKE_SIZE
@@ -35,10 +36,9 @@ def dispute_shared_values(index: Index, results: Sequence[Statement], judgements
         for s in results
         if judgements[s].passed and (support := judgements[s].support)
     }
-    by_value: defaultdict[Hashable, list[Statement]] = defaultdict(list)
+    by_value = grouped(supports, lambda s: _identity(index.observations[supports[s]]))
     by_label: defaultdict[str, list[Statement]] = defaultdict(list)
-    for statement, at in supports.items():
-        by_value[_identity(index.observations[at])].append(statement)
+    for statement in supports:
         for term in labels_of(statement):
             by_label[term].append(statement)
     for statement, at in supports.items():

@@ -55,15 +55,16 @@ def _restates(search: Search, earlier: Search) -> bool:
         a.quantity.value * b.quantity.value < 0 and not search.is_change
     ):
         return False
-    kinds = metric_groups(labels_of(a)), metric_groups(labels_of(b))
+    own, theirs = labels_of(a), labels_of(b)
+    kinds = metric_groups(own), metric_groups(theirs)
     compared = [{term for term, weight in s.against.items() if weight >= LABEL} for s in (a, b)]
     if (all(kinds) and kinds[0].isdisjoint(kinds[1])) or (
         all(compared) and compared[0].isdisjoint(compared[1])
     ):
         return False
-    shared = sum(min(weight, b.subject.get(term, 0.0)) for term, weight in labels_of(a).items())
+    shared = sum(min(weight, b.subject.get(term, 0.0)) for term, weight in own.items())
     return shared >= LEAST_SHARE * min(
-        sum(labels_of(a).values()), sum(labels_of(b).values())
+        sum(own.values()), sum(theirs.values())
     ) and shared >= _SHARED_WORDS.get(a.quantity.digits, _SHARED_WORDS_IF_PRECISE)
 
 

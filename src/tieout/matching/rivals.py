@@ -90,12 +90,7 @@ def _named_key(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
         beside, differences(index, weighing.said, hit.at, np.array(beside, np.intp)), strict=True
     ):
         has_other_value = not search.low <= abs(index.values[at] * hit.factor) <= search.high
-        is_named = (
-            said.heaviest_gained >= OWN_WORD
-            and said.heaviest_lost < IN_CONTEXT
-            and names_key(search, at, weighing.said)
-        )
-        if has_other_value and is_named and is_comparable(search, at, hit.at, weighing.said):
+        if has_other_value and _is_named_instead(search, hit, weighing, at, said):
             return Rival(at, hit.factor, False)
     return None
 
@@ -117,15 +112,22 @@ def _named_in_file(search: Search, hit: Hit, weighing: Weighing) -> Rival | None
         if (
             is_alike
             and not abs(match.value) / LIKE_SIZE <= abs(other.value) <= abs(match.value) * LIKE_SIZE
-            and said.heaviest_gained >= OWN_WORD
-            and said.heaviest_lost < IN_CONTEXT
             and index.costs[at] <= index.costs[hit.at]
-            and names_key(search, at, weighing.said)
-            and is_comparable(search, at, hit.at, weighing.said)
+            and _is_named_instead(search, hit, weighing, at, said)
             and is_alternative(search, at, hit.at, weighing.said, other.key == match.key)
         ):
             return Rival(at, hit.factor, False)
     return None
+
+
+def _is_named_instead(search: Search, hit: Hit, weighing: Weighing, at: int, said: Difference) -> bool:
+    """Tell whether the number's own words name an observation, and none near it speaks for the match."""
+    return (
+        said.heaviest_gained >= OWN_WORD
+        and said.heaviest_lost < IN_CONTEXT
+        and names_key(search, at, weighing.said)
+        and is_comparable(search, at, hit.at, weighing.said)
+    )
 
 
 def _better_fit(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:

@@ -14,7 +14,7 @@ from tieout.model.statement import IN_CONTEXT, LABEL, Bound, Part, Statement, Te
 from tieout.numbers.rounding import FLOAT_SLACK, interval, rounds_to
 from tieout.numbers.scanner import Floats, Ints
 from tieout.numbers.units import POINTS
-from tieout.text.cues import CHANGE, SPREAD
+from tieout.text.cues import CHANGE, SPEEDS, SPREAD
 from tieout.text.terms import blend, term_set, terms, words
 
 CLOSE_SECOND = 0.3
@@ -53,7 +53,7 @@ _LEVEL = re.compile(
 _P_VALUE = re.compile(r"\b[pP] ?[=<≈≤>] ?$")
 _CHANGE_NOUN = re.compile(r" (?:relative )?(?:improvement|increase|reduction|decrease|gain)\b(?! rate)")
 _SPEEDY = term_set("faster slower speedup")
-_SPEEDS = dict.fromkeys(term_set("time latency throughput speed"), CONTEXT)
+_SPEEDS = dict.fromkeys(SPEEDS, CONTEXT)
 _ENDS = term_set("final best")
 _RANGE_ENDS = {Part.LOW: term_set("min lower low"), Part.HIGH: term_set("max upper high")}
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tieout.model.statement import Grid, Part, Sentence, Statement
 from tieout.rules.facts import Breach, Facts
-from tieout.text.cues import polarity
-from tieout.text.terms import GENERIC, term_set, terms, words
+from tieout.text.cues import SPEEDS, polarity
+from tieout.text.terms import GENERIC, terms, words
 
 _SUPERLATIVE = re.compile(
     r"\b(?:achiev\w+|attain\w*|obtain\w*|ha[sd]|have|shows?|showed|"
@@ -28,7 +28,6 @@ _QUALIFIED = re.compile(
 _CLAUSE_END = re.compile(
     r"[;:]|, (?!and\b)|\b(?:but|while|whereas|although|though|followed|despite|which|because)\b"
 )
-_SPEEDS = term_set("time latency throughput speed")
 _ALL_OTHERS = re.compile(
     r"\s*(?:all|every)(?: of)?(?: the)?(?: other| three| four| five)? (?:baseline|method|model|approach)"
 )
@@ -116,31 +115,32 @@ def _named(text: str, labels: list[str]) -> list[str]:
 
 def _against_tables(claim: re.Match[str], before: str, after: str, tables: list[_Scores]) -> str:
     """Return the fault if every table that bears on the claim speaks against it."""
-    tables = [scores for scores in tables if len(_named(before, list(scores.values))) == 1]
-    metrics = _named(after, list(dict.fromkeys(scores.metric for scores in tables)))
+    bearing = [
+        (scores, named[0]) for scores in tables if len(named := _named(before, list(scores.values))) == 1
+    ]
+    metrics = _named(after, list(dict.fromkeys(scores.metric for scores, _ in bearing)))
     faults = []
-    for scores in tables:
-        subjects = _named(before, list(scores.values))
+    for scores, subject in bearing:
         if scores.metric not in metrics if metrics else not _is_about_everything(claim, after):
             continue
         word = claim[1].lower()
-        if word in ("fastest", "slowest") and _SPEEDS.isdisjoint(terms(scores.metric)):
+        if word in ("fastest", "slowest") and SPEEDS.isdisjoint(terms(scores.metric)):
             continue
         direction = {"highest": 1, "lowest": -1, "worst": -scores.better, "slowest": -scores.better}.get(
             word, scores.better
         )
-        others = [label for label in scores.values if label != subjects[0]]
+        others = [label for label in scores.values if label != subject]
         if claim.re is _COMPARATIVE and not _ALL_OTHERS.match(after):
             others = _named(after, others)
         if not others or (not direction and not metrics and not any(map(str.isalpha, scores.metric))):
             continue
-        own = scores.values[subjects[0]]
+        own = scores.values[subject]
         leader = max(others, key=lambda label: direction * scores.values[label].quantity.value)
         if direction * (scores.values[leader].quantity.value - own.quantity.value) <= 0:
             return ""
         faults.append(
             f"{scores.metric} is {_spelled(scores.values[leader])} for "
-            f"{leader} and {_spelled(own)} for {subjects[0]}"
+            f"{leader} and {_spelled(own)} for {subject}"
         )
     return faults[0] if faults else ""
 

@@ -41,6 +41,7 @@ PARAMETERS = COUNTERS | term_set(
     "tau epsilon eps patience stride context window k n fold trial run rep repeat replicate thread worker "
     "concurrency layer head depth width rank level budget shot bits length resolution connections"
 )
+SPEEDS = term_set("time latency throughput speed")
 REPLICATES = term_set("seed fold trial rep repeat replicate")
 
 
