@@ -51,7 +51,7 @@ def belief(index: Index, hits: Sequence[Hit]) -> Belief:
     for hit, weight in zip(hits, odds, strict=True):
         if weight > 0.03:
             share = weight / total
-            for term in index.terms_of(hit.at):
+            for term in sorted(index.terms_of(hit.at)):  # the order of later sums decides ties
                 found[term] += share
     return found
 
