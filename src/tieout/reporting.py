@@ -19,7 +19,7 @@ def claims_of(statements: Sequence[Statement], judgements: Mapping[Statement, Ju
     seen: Counter[str] = Counter()
     for statement in statements:
         span, judgement = statement.span, judgements[statement]
-        line, col = span.source.line_and_column(span.start)
+        position = span.position
         text = span.source.text[span.start : span.end]
         # Position is left out, so that an edit elsewhere leaves the id alone.
         identity = "\0".join(
@@ -28,12 +28,13 @@ def claims_of(statements: Sequence[Statement], judgements: Mapping[Statement, Ju
         seen[identity] += 1
         reason = judgement.reason
         if used := statement.used_at:
-            reason += f" (a macro, used at {used.source.name}:{used.source.line_and_column(used.start)[0]})"
+            reason += f" (a macro, used at {used.position})"
         yield Claim(
             id=hashlib.sha256(f"{identity}\0{seen[identity]}".encode()).hexdigest()[:8],
             file=span.source.name,
-            line=line,
-            col=col,
+            line=position.line,
+            col=position.col,
+            locator=position.locator,
             text=text,
             kind=statement.kind,
             verdict=judgement.verdict,

@@ -1,7 +1,9 @@
 """A document as its reader gives it: text that remembers where each character came from."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -11,12 +13,29 @@ CROSS_REFERENCE = "§"
 """Stands in the text for a reference whose number the source does not spell out."""
 
 
-class Source:
-    """One file of a document."""
+class Position(NamedTuple):
+    """Where a person finds something: a line and column or, in a format without lines, a locator."""
 
-    def __init__(self, name: str, text: str) -> None:
+    file: str
+    line: int | None
+    col: int | None
+    locator: str | None
+
+    def __str__(self) -> str:
+        return f"{self.file}, {self.locator}" if self.locator else f"{self.file}:{self.line}"
+
+
+class Source:
+    """One file of a document.
+
+    For a format without lines, `text` is what its reader extracted, and each of the `landmarks`, in order,
+    names the stretch that begins at its offset: (0, "page 1, left column").
+    """
+
+    def __init__(self, name: str, text: str, landmarks: Sequence[tuple[int, str]] = ()) -> None:
         self.name = name
         self.text = text
+        self.landmarks = landmarks
         self._line_starts = [0]
         for line in text.split("\n"):
             self._line_starts.append(self._line_starts[-1] + len(line) + 1)
@@ -24,6 +43,12 @@ class Source:
     def line_and_column(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
+
+    def position_of(self, offset: int) -> Position:
+        if not self.landmarks:
+            return Position(self.name, *self.line_and_column(offset), None)
+        passed = bisect_right(self.landmarks, offset, key=lambda landmark: landmark[0])
+        return Position(self.name, None, None, self.landmarks[max(passed - 1, 0)][1])
 
     def start_of(self, line: int) -> "Span":
         offset = min(self._line_starts[min(line, len(self._line_starts)) - 1], len(self.text))
@@ -34,6 +59,10 @@ class Span(Struct, frozen=True):
     source: Source
     start: int
     end: int
+
+    @property
+    def position(self) -> Position:
+        return self.source.position_of(self.start)
 
 
 class Piece(Struct, frozen=True):

@@ -45,6 +45,8 @@ class Claim(Struct, frozen=True, kw_only=True):
     context: str
     """The sentence, or the cell with its headers."""
     evidence: tuple[Evidence, ...]
+    locator: str | None = None
+    """The page, slide or cell, in a format without lines."""
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -55,6 +57,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     message: str
     file: str
     line: int | None
+    locator: str | None = None
 
 
 class Skipped(Struct, frozen=True, kw_only=True):

@@ -51,7 +51,7 @@ def _label(word: str) -> str:
 
 
 def _claim(claim: Claim) -> str:
-    place = click.style(printable(f"{claim.file}:{claim.line}:{claim.col}"), bold=True)
+    place = click.style(printable(place_of(claim)), bold=True)
     label = _label(claim.verdict if claim.kind == "result" else "setting")
     lines = [f'"{claim.context}"', *re.split(r"; (?=\S+ \S)|, (?=but )", claim.reason)]
     lines += [
@@ -74,7 +74,7 @@ def _claim(claim: Claim) -> str:
 
 
 def _finding(finding: Finding) -> str:
-    place = click.style(_place(finding.file, finding.line), bold=True)
+    place = click.style(printable(place_of(finding)), bold=True)
     return f"{place}  {_label(finding.severity)}  {finding.rule}\n    {printable(finding.message)}"
 
 
@@ -154,3 +154,10 @@ def _summary(report: Report, results: list[Claim]) -> Iterator[str]:
 
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def place_of(item: Claim | Finding) -> str:
+    if item.locator:
+        return f"{item.file}, {item.locator}"
+    parts = (item.file, item.line, item.col if isinstance(item, Claim) else None)
+    return ":".join(str(part) for part in parts if part is not None)

@@ -43,7 +43,8 @@ def apply_rules(facts: Facts) -> Ruling:
 
 
 def finding_of(rule: str, severity: Severity, breach: Breach) -> Finding:
-    place = breach.span
-    if not isinstance(place, Elsewhere):
-        place = Elsewhere(place.source.name, place.source.line_and_column(place.start)[0])
-    return Finding(rule=rule, severity=severity, message=breach.message, file=place.file, line=place.line)
+    span = breach.span
+    file, line, _, locator = (*span, None, None) if isinstance(span, Elsewhere) else span.position
+    return Finding(
+        rule=rule, severity=severity, message=breach.message, file=file, line=line, locator=locator
+    )
