@@ -1,12 +1,19 @@
 """`check`: documents against the evidence that the caller names."""
 
 from collections.abc import Callable, Iterable
+from os import PathLike
 from pathlib import Path
+from typing import Any, TypeVar
 
+from tieout.checked import Checked
 from tieout.errors import TieoutError
+from tieout.evidence.files import EvidenceFile
 from tieout.examination import examine
+from tieout.model.document import Document
 from tieout.model.report import Report
 from tieout.paths import StrPath, each, paths_of
+
+Held = TypeVar("Held")
 
 
 def check(
@@ -37,19 +44,53 @@ def check(
     Raises `TieoutError` for a missing path or an unreadable document. An unreadable evidence file is
     listed in the report's `skipped` instead.
     """
-    paths, runs = paths_of(documents), paths_of(run)
-    if not paths:
+    return check_in_full(
+        documents,
+        evidence=evidence,
+        run=run,
+        trust=trust,
+        notes=notes,
+        plan=plan,
+        online=online,
+        allow_hosts=allow_hosts,
+        tolerance=tolerance,
+        progress=progress,
+    ).report
+
+
+def check_in_full(
+    documents: StrPath | Document | Iterable[StrPath | Document],
+    *,
+    evidence: StrPath | EvidenceFile | Iterable[StrPath | EvidenceFile] | None = None,
+    run: StrPath | Iterable[StrPath] = (),
+    trust: StrPath | Iterable[StrPath] = (),
+    notes: StrPath | Iterable[StrPath] = (),
+    plan: StrPath | None = None,
+    online: bool = False,
+    allow_hosts: str | Iterable[str] = (),
+    tolerance: float = 0.0,
+    progress: Callable[[int, int], None] | None = None,
+) -> Checked:
+    """As `check`. Documents and evidence may also be in memory."""
+    given, runs = _listed(documents, Document), paths_of(run)
+    if not given:
         raise TieoutError("no document was given")
+    paths = [path for path in given if isinstance(path, Path)]
     if folder := next(filter(Path.is_dir, paths), None):
         from tieout.evaluation.submission.checking import check_submission
 
-        extras = len(paths) > 1 or evidence is not None or runs or trust or notes or plan
-        return check_submission(folder, bool(extras or online or allow_hosts), tolerance, progress)
-    is_implied = evidence is None and not runs
-    roots = paths_of([path.parent for path in paths] if is_implied else () if evidence is None else evidence)
+        extras = len(given) > 1 or evidence is not None or runs or trust or notes or plan
+        report = check_submission(folder, bool(extras or online or allow_hosts), tolerance, progress)
+        return Checked(report, examine([], []))
+    is_implied = evidence is None and not runs and bool(paths)
+    if evidence is None:
+        evidence = [path.parent for path in paths] if is_implied else []
+    named = _listed(evidence, EvidenceFile)
+    roots = [root for root in named if isinstance(root, Path)]
     found = examine(
-        paths,
+        given,
         roots,
+        held=[file for file in named if isinstance(file, EvidenceFile)],
         runs=runs,
         trust=each(trust),
         notes=paths_of(notes),
@@ -63,4 +104,10 @@ def check(
     if is_implied:
         folders = ", ".join(map(Path.as_posix, roots))
         found.notes.insert(0, f"No evidence was named, so the data files under {folders} were used.")
-    return found.report()
+    return Checked(found.report(), found)
+
+
+def _listed(given: StrPath | Held | Iterable[StrPath | Held], held: type[Held]) -> list[Path | Held]:
+    entries: Any = [given] if isinstance(given, str | PathLike | held) else given
+    found = (entry if isinstance(entry, held) else paths_of(entry)[0] for entry in entries)
+    return list({entry if isinstance(entry, Path) else id(entry): entry for entry in found}.values())

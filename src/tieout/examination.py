@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import or_
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from tieout.claims.extraction import Claims, extract
 from tieout.documents.loading import read_document
 from tieout.documents.plan import read_plan
 from tieout.errors import TieoutError
-from tieout.evidence.collection import Collection, Progress, Wanted, collect, occurring_in
+from tieout.evidence.collection import Collection, Progress, Wanted, collect, occurring_in, read_files
+from tieout.evidence.files import EvidenceFile
 from tieout.judging import judge_all
 from tieout.model.document import Document
 from tieout.model.judgement import Judgement
@@ -46,9 +47,16 @@ class Examination:
     is_complete: bool
     links: Sequence[Link] = ()
     plan: tuple[PlannedSection, ...] = ()
+    runs: Sequence[Path] = ()
+    held: dict[str, bytes] = field(default_factory=dict)
+    """The content of what was given in memory, by name."""
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [statement for found in self.claims for statement in found.statements]
 
     def report(self) -> Report:
-        statements = [statement for found in self.claims for statement in found.statements]
+        statements = self.statements
         results = [statement for statement in statements if statement.kind == "result"]
         occurring = [result in self.occurring for result in results]
         return Report(
@@ -67,6 +75,7 @@ def examine(
     paths: Sequence[Path | Document],
     roots: Sequence[Path],
     *,
+    held: Sequence[EvidenceFile] = (),
     runs: Sequence[Path] = (),
     trust: Sequence[StrPath] = (),
     notes: Sequence[Path] = (),
@@ -99,6 +108,13 @@ def examine(
     not_evidence = [*runs, *notes, *filter(None, [plan])]
     roots = [root for root in roots if root not in runs]
     collection = read(wanted) if read else collect(roots, wanted, data_only, not_evidence)
+    if held:
+        more = read_files(held, [], wanted)
+        collection.observations += more.observations
+        collection.sources += more.sources
+        collection.skipped += more.skipped
+        collection.unreadable += more.unreadable
+        collection.occurring = [*map(or_, collection.occurring, more.occurring)]
     recorded = RunFacts()
     if runs:
         from tieout.runs.provenance.evidence import add_runs
@@ -148,6 +164,8 @@ def examine(
         is_complete=has_evidence and all(d.complete for d in documents) and is_fulfilled(sections),
         links=sources.links,
         plan=sections,
+        runs=runs,
+        held={file.path.as_posix(): file.content or b"" for file in held},
     )
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from tieout.checked import Checked
 from tieout.documents.loading import read_document
 from tieout.errors import TieoutError
 from tieout.evaluation import task as tasks
@@ -52,6 +53,21 @@ def evaluate(
     `$TIEOUT_PRIVATE`, to try a task's canaries. A crash, a time-out or a missing report is an outcome;
     `TieoutError` means that the task or the sandbox is at fault.
     """
+    return evaluate_in_full(
+        task, command, out=out, seed=seed, system=system, expose_private=expose_private, **options
+    ).report
+
+
+def evaluate_in_full(
+    task: StrPath,
+    command: Sequence[StrPath],
+    *,
+    out: StrPath,
+    seed: int | None = None,
+    system: str | None = None,
+    expose_private: bool = False,
+    **options: Any,
+) -> Checked:
     folder, run_folder = paths_of(task)[0], paths_of(out)[0]
     described = tasks.read_task(folder)
     if options.pop("input", None) is not None:
@@ -63,9 +79,10 @@ def evaluate(
     with tempfile.TemporaryDirectory(prefix="tieout-") as scratch:
         variant = _Variant(described, folder, Path(scratch).resolve(), seed)
         sealed = run(command, out=out, input=variant.public, **variant.shown(options, expose_private))
-        report = variant.assess(run_folder, sealed, system or shlex.join(sealed.command))
-    write_result(run_folder, report, signing_key(Path(options.get("signing_key") or default_key_path())))
-    return report
+        checked = variant.assess(run_folder, sealed, system or shlex.join(sealed.command))
+    key = signing_key(Path(options.get("signing_key") or default_key_path()))
+    write_result(run_folder, checked.report, key)
+    return checked
 
 
 class _Variant:
@@ -90,7 +107,7 @@ class _Variant:
         env = {**(options.get("env") or {}), "TIEOUT_PRIVATE": str(self._private)}
         return options | {"mounts": [*mounts, self._private], "env": env}
 
-    def assess(self, run_folder: Path, sealed: Run, system: str) -> Report:
+    def assess(self, run_folder: Path, sealed: Run, system: str) -> Checked:
         outputs, notes = run_folder / OUTPUTS, []
         withheld = _copy_files(outputs, self._output)
         labels = self._canaries.labels
@@ -130,7 +147,7 @@ class _Variant:
         found.skipped += [*withheld, *scan.skipped]
         found.notes += [*scan.notes, *notes]
         found.is_complete = attempt.outcome == "completed" and document.complete and not scan.skipped
-        return scored(found, groups, grade.score if grade else 0.0, attempt, has_report)
+        return Checked(scored(found, groups, grade.score if grade else 0.0, attempt, has_report), found)
 
     def _scan(self, run_folder: Path) -> Scan:
         scan, plan = Scan(self._canaries), self._task.canaries

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tieout.checked import Checked
 from tieout.measurements.project import Project, open_project
 from tieout.measurements.review import Review
 from tieout.model.report import Report
@@ -33,6 +34,29 @@ def audit(
 
     Raises `TieoutError` for a missing folder, one without documents, or a faulty configuration.
     """
+    return audit_in_full(
+        repository,
+        rerun=rerun,
+        fix=fix,
+        write=write,
+        since=since,
+        online=online,
+        allow_hosts=allow_hosts,
+        on_run=on_run,
+    ).report
+
+
+def audit_in_full(
+    repository: StrPath = ".",
+    *,
+    rerun: bool = False,
+    fix: bool = False,
+    write: bool = False,
+    since: str | None = None,
+    online: bool = False,
+    allow_hosts: Iterable[str] = (),
+    on_run: Callable[[str], None] | None = None,
+) -> Checked:
     (folder,), hosts = paths_of(repository), tuple(allow_hosts)
     project = open_project(folder)
     with tempfile.TemporaryDirectory(prefix="tieout-", ignore_cleanup_errors=True) as scratch:
@@ -54,6 +78,6 @@ def audit(
             earlier, review = review, reviewed(open_project(folder))
             review.notes = list(dict.fromkeys([*review.notes, *earlier.notes]))
             review.notes.append(f"Wrote {', '.join(revision.path.as_posix() for revision in revisions)}.")
-        return replace(
-            review.report(), diff="".join(line for revision in revisions for line in revision.diff())
-        )
+        checked = review.checked()
+        diff = "".join(line for revision in revisions for line in revision.diff())
+        return Checked(replace(checked.report, diff=diff), checked.examination)

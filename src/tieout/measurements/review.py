@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from tieout.checked import Checked
 from tieout.documents.loading import read_document
 from tieout.errors import TieoutError
 from tieout.examination import examine
@@ -19,7 +20,7 @@ from tieout.measurements.rerun.comparison import Comparison
 from tieout.measurements.timings import TIMED
 from tieout.measurements.trails import Tracker, is_absent
 from tieout.model.document import Document, Span
-from tieout.model.report import Report, Rerun, Skipped
+from tieout.model.report import Rerun, Skipped
 from tieout.model.statement import Statement
 from tieout.policy.waivers import waive
 from tieout.rules.audit.facts import AuditFacts
@@ -160,7 +161,7 @@ class Review:
             )
         return revisions(edits, self._paths)
 
-    def report(self) -> Report:
+    def checked(self) -> Checked:
         examination, project, kept = self._examination, self._project, set(self._kept)
         facts = AuditFacts(
             self._trails,
@@ -175,7 +176,7 @@ class Review:
             Skipped(source=project.repository.shown(path), reason=_SHALLOW)
             for path in self._history.of_unknown_age()
         ]
-        report = dataclasses.replace(
+        narrowed = dataclasses.replace(
             examination,
             claims=[
                 c._replace(statements=[s for s in c.statements if s in kept]) for c in examination.claims
@@ -188,7 +189,8 @@ class Review:
             and not project.inventory.misnamed
             # What a reStructuredText page includes is audited as a page of its own.
             and all(d.complete or d.name.lower().endswith(".rst") for d in examination.documents),
-        ).report()
+        )
+        report = narrowed.report()
         if all(e.origin != "supplied" for c in report.claims if c.kind == "result" for e in c.evidence):
             report = replace(report, notes=tuple(note for note in report.notes if "was supplied" not in note))
         reruns = [
@@ -196,7 +198,8 @@ class Review:
             for statement, claim in zip(self._kept, report.claims, strict=True)
             if (found := self._comparisons.get(statement))
         ]
-        return replace(report, waivers=tuple(dict.fromkeys(self._waivers)), reruns=tuple(reruns))
+        report = replace(report, waivers=tuple(dict.fromkeys(self._waivers)), reruns=tuple(reruns))
+        return Checked(report, narrowed)
 
 
 _NO_GIT = "{} is not in a git repository, so no script can be shown to be committed, and no result can pass."

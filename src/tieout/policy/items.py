@@ -1,0 +1,86 @@
+"""The open items of a report: failing results, error findings, and a check that is incomplete."""
+
+import hashlib
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from tieout.model.document import Position, Source
+from tieout.model.report import PASSING, Claim, Finding, Report
+
+if TYPE_CHECKING:
+    from tieout.examination import Examination
+
+INCOMPLETE = "incomplete"
+_FOLDERS = re.compile(r"[^\s\"'(]*/")
+
+
+class Item(NamedTuple):
+    id: str
+    """A claim's own id. Like that, the others' survive edits elsewhere and a change of folder."""
+    kind: Literal["claim", "finding", "gap"]
+    name: str
+    """The verdict or the rule."""
+    position: Position
+    text: str
+    """The number as written. Empty for the other kinds."""
+    message: str
+    anchor: str
+    """Words that tell it from others like it, wherever in its file it moves."""
+    subject: Claim | Finding | None
+
+
+def open_items(report: Report, examination: "Examination") -> list[Item]:
+    items = [
+        Item(
+            c.id, "claim", c.verdict, statement.span.position, c.text, c.reason, _tidy(statement.own_words), c
+        )
+        for statement, c in zip(examination.statements, report.claims, strict=True)
+        if c.kind == "result" and c.verdict not in PASSING
+    ]
+    sources = {source.name: source for document in examination.documents for source in document.sources}
+    items += _of_findings(report, sources)
+    if not examination.is_complete:
+        name = examination.documents[0].name if examination.documents else ""
+        message = "the check is incomplete; the report's notes and skipped files say why"
+        unread = sorted(_FOLDERS.sub("", s.source) for d in examination.documents for s in d.skipped)
+        anchor = ", ".join(unread)
+        position = Position(name, None, None, None)
+        items.append(Item(_id(INCOMPLETE, anchor), "gap", INCOMPLETE, position, "", message, anchor, None))
+    return items
+
+
+def _of_findings(report: Report, sources: Mapping[str, Source]) -> Iterator[Item]:
+    seen: Counter[tuple[str, ...]] = Counter()
+    for finding in (finding for finding in report.findings if finding.severity == "error"):
+        anchor = _tidy(_passage(finding, sources.get(finding.file)) or _FOLDERS.sub("", finding.message))
+        identity = finding.rule, finding.file.rpartition("/")[2], anchor
+        seen[identity] += 1
+        position = Position(finding.file, finding.line, None, finding.locator)
+        name = _id(*identity, str(seen[identity]))
+        yield Item(name, "finding", finding.rule, position, "", finding.message, anchor, finding)
+
+
+def _passage(finding: Finding, source: Source | None) -> str:
+    """Return the text that a finding points at. Its message would change with tieout's wording."""
+    if source is None:
+        return ""
+    if finding.line is not None:
+        start = source.start_of(finding.line).start
+        return source.text[start : source.start_of(finding.line + 1).start]
+    starts = [*(offset for offset, _ in source.landmarks), len(source.text)]
+    return " ".join(
+        source.text[offset : starts[min(bisect_right(starts, offset), len(starts) - 1)]]
+        for offset, locator in source.landmarks
+        if locator == finding.locator
+    )
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+def _id(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:8]
