@@ -47,6 +47,8 @@ class Claim(Struct, frozen=True, kw_only=True):
     evidence: tuple[Evidence, ...]
     locator: str | None = None
     """The page, slide or cell, in a format without lines."""
+    known: bool = False
+    """The baseline holds it, so it does not fail the check."""
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -58,6 +60,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     file: str
     line: int | None
     locator: str | None = None
+    known: bool = False
 
 
 class Skipped(Struct, frozen=True, kw_only=True):
@@ -124,6 +127,39 @@ class Rerun(Struct, frozen=True, kw_only=True):
     status: Literal["same", "drift", "noise", "inconclusive", "failed"]
 
 
+class ItemDecision(Struct, frozen=True, kw_only=True):
+    """What a person decided about a failing result or an error."""
+
+    id: str
+    decision: Literal["accept", "reject"]
+    reason: str = ""
+
+
+ApprovalStatus = Literal[
+    "approved",
+    "missing",
+    "tampered",
+    "untrusted",
+    "document-changed",
+    "evidence-changed",
+    "rejected",
+    "undecided",
+]
+
+
+class Approval(Struct, frozen=True, kw_only=True):
+    """Whether a person's signed approval holds. It changes no verdict and no score."""
+
+    status: ApprovalStatus
+    message: str
+    record: str
+    approver: str | None = None
+    """This and the rest are given only for a record that a trusted key signed."""
+    key: str | None = None
+    time: str | None = None
+    decisions: tuple[ItemDecision, ...] = ()
+
+
 class Report(Struct, frozen=True, kw_only=True):
     schema: str = "tieout.report/1"
     decision: Decision
@@ -141,6 +177,8 @@ class Report(Struct, frozen=True, kw_only=True):
     evaluation: Evaluation | None = None
     diff: str = ""
     """What `audit --fix` would change."""
+    approval: Approval | None = None
+    """Set if an approval was required."""
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self), indent=2).decode()

@@ -1,19 +1,13 @@
 """The file of decisions that the review page exports, and `approve` signs."""
 
 from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
 
+from tieout.model.report import ItemDecision
 from tieout.policy.stored import read_stored
 
 DECISIONS_FORMAT = "tieout.decisions/1"
-
-
-class ItemDecision(Struct, frozen=True, kw_only=True):
-    id: str
-    decision: Literal["accept", "reject"]
-    reason: str = ""
 
 
 class Decisions(Struct, frozen=True, kw_only=True):
