@@ -4,10 +4,9 @@ import sys
 
 import click
 
-import tieout
-from tieout.cli.report_options import online_options, report_options
+from tieout.cli.report_options import Reporting, online_options, reports
 from tieout.render.diff import render_diff
-from tieout.render.text import printable, render
+from tieout.render.text import printable
 
 
 @click.command(epilog="Example: tieout audit --since origin/main")
@@ -19,7 +18,7 @@ from tieout.render.text import printable, render
 @click.option("--write", is_flag=True, help="Apply that diff.")
 @click.option("--since", metavar="REV", help="Check only what changed after this commit.")
 @online_options
-@report_options
+@reports
 def audit(
     repository: str,
     rerun: bool,
@@ -28,12 +27,12 @@ def audit(
     since: str | None,
     online: bool,
     allow_hosts: tuple[str, ...],
-    form: str,
-    everything: bool,
-    fail_on: str,
+    reporting: Reporting,
 ) -> None:
     """Check that each result in a repository's docs comes from a committed script."""
-    report = tieout.audit(
+    from tieout.measurements.auditing import audit_in_full
+
+    checked = audit_in_full(
         repository,
         rerun=rerun,
         fix=fix,
@@ -43,13 +42,9 @@ def audit(
         allow_hosts=allow_hosts,
         on_run=lambda command: click.echo(f"running {printable(command)}", err=True),
     )
-    if form == "json":
-        click.echo(report.to_json().encode())
-    else:
-        # The diff has standard output to itself, so that it can be piped to `git apply`.
-        click.echo(render(report, everything), err=fix or write)
-        click.echo(
-            render_diff(report.diff) if sys.stdout.isatty() else report.diff.encode(errors="surrogateescape"),
-            nl=False,
-        )
-    sys.exit(report.decision in ("fail", fail_on))
+    if reporting.form == "json" or not (fix or write):
+        reporting.finish(checked)
+    diff = checked.report.diff
+    reporting.finish(
+        checked, render_diff(diff) if sys.stdout.isatty() else diff.encode(errors="surrogateescape")
+    )

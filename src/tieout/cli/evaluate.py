@@ -1,14 +1,11 @@
 """`tieout evaluate`."""
 
-import sys
 from typing import Any
 
 import click
 
-import tieout
-from tieout.cli.report_options import report_options
+from tieout.cli.report_options import Reporting, reports
 from tieout.cli.run_options import prepare_to_record, run_options
-from tieout.render.text import render
 
 
 @click.command(
@@ -20,15 +17,13 @@ from tieout.render.text import render
 @click.option(
     "--expose-private", is_flag=True, help="Show the private folder at $TIEOUT_PRIVATE, to try canaries."
 )
-@report_options
+@reports
 @click.option("--input", hidden=True)
 @run_options
-def evaluate(
-    task: str, command: tuple[str, ...], form: str, everything: bool, fail_on: str, **options: Any
-) -> None:
+def evaluate(task: str, command: tuple[str, ...], reporting: Reporting, **options: Any) -> None:
     """Run a system on a fresh variant of a task, grade it, check its report, and sign the result."""
+    from tieout.evaluation.evaluating import evaluate_in_full
+
     prepare_to_record()
     # Standard output is for the report.
-    report = tieout.evaluate(task, command, stdout=2, **options)
-    click.echo(report.to_json().encode() if form == "json" else render(report, everything))
-    sys.exit(report.decision in ("fail", fail_on))
+    reporting.finish(evaluate_in_full(task, command, stdout=2, **options))

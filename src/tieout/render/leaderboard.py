@@ -1,16 +1,14 @@
 """The leaderboard as text, JSON and CSV."""
 
-import csv
-import io
 import math
 
 import msgspec
 
 from tieout.evaluation.leaderboard.model import Entry, Leaderboard, Standing
+from tieout.render.spreadsheet import csv_text
 from tieout.render.text import columns, printable
 
 _CSV_FIELDS = [name for name in Standing.__struct_fields__ if name != "tasks"]
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def as_json(board: Leaderboard) -> str:
@@ -18,19 +16,9 @@ def as_json(board: Leaderboard) -> str:
 
 
 def as_csv(board: Leaderboard) -> str:
-    stream = io.StringIO()
-    # Quotes keep a name whole where the spreadsheet splits at semicolons.
-    writer = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*_CSV_FIELDS, *(f"dual_score:{printable(task)}" for task in task_names(board))])
-    for standing in board.systems:
-        values = [getattr(standing, name) for name in _CSV_FIELDS] + list(standing.tasks.values())
-        writer.writerow([_inert(value) if isinstance(value, str) else value for value in values])
-    return stream.getvalue()
-
-
-def _inert(name: str) -> str:
-    name = printable(name)
-    return f"'{name}" if name.lstrip().startswith(_FORMULA_STARTS) else name
+    header = [*_CSV_FIELDS, *(f"dual_score:{task}" for task in task_names(board))]
+    rows = ([*(getattr(row, name) for name in _CSV_FIELDS), *row.tasks.values()] for row in board.systems)
+    return csv_text([header, *rows])
 
 
 def as_text(board: Leaderboard) -> str:
