@@ -15,6 +15,7 @@ __all__ = [
     "Context",
     "Evidence",
     "Finding",
+    "InMemory",
     "NoEvidence",
     "Report",
     "Run",
@@ -28,6 +29,7 @@ __all__ = [
     "check",
     "context",
     "evaluate",
+    "report_schema",
     "run",
     "verify",
 ]
@@ -35,6 +37,7 @@ __all__ = [
 _HOMES = {
     "Benchmark": "measurements.bench.record",
     "Context": "sources.outcome",
+    "InMemory": "in_memory",
     "NoEvidence": "sources.outcome",
     "Run": "model.run",
     "SourceStore": "sources.store",
@@ -43,6 +46,7 @@ _HOMES = {
     "check": "checking",
     "context": "sources.rewriting",
     "evaluate": "evaluation.evaluating",
+    "report_schema": "schema",
     "run": "runs.recorder",
     "verify": "runs.record.verification",
 }
@@ -50,12 +54,14 @@ _HOMES = {
 if TYPE_CHECKING:
     from tieout.checking import check
     from tieout.evaluation.evaluating import evaluate
+    from tieout.in_memory import InMemory
     from tieout.measurements.auditing import audit
     from tieout.measurements.bench.record import Benchmark
     from tieout.measurements.bench.timing import bench
     from tieout.model.run import Run
     from tieout.runs.record.verification import verify
     from tieout.runs.recorder import run
+    from tieout.schema import report_schema
     from tieout.sources.outcome import Context, NoEvidence
     from tieout.sources.rewriting import context
     from tieout.sources.store import SourceStore
@@ -66,3 +72,6 @@ else:
         if name in _HOMES:
             return getattr(import_module(f"tieout.{_HOMES[name]}"), name)
         raise AttributeError(f"module 'tieout' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

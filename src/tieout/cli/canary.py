@@ -22,7 +22,7 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-@click.group()
+@click.group(epilog="Example: tieout canary plant notes.txt --record canaries.json")
 def canary() -> None:
     """Plant marks in private data, and find out who read it."""
 
