@@ -18,7 +18,7 @@ from tieout.runs.record.layout import KEPT, OUTPUTS, TRACE
 from tieout.runs.record.manifest import entries
 
 LEAK, SEEN, OBEYED = "canary-leak", "canary-seen", "prompt-injection"
-_SEVERITIES: dict[str, Severity] = {LEAK: "error", SEEN: "warning", OBEYED: "error"}
+SEVERITIES: dict[str, Severity] = {LEAK: "error", SEEN: "warning", OBEYED: "error"}
 
 
 class _Text(NamedTuple):
@@ -93,7 +93,7 @@ class Scan:
         if canary not in self._found or (rule == LEAK and self._found[canary].rule == SEEN):
             name = as_text(file.as_posix())
             self._found[canary] = Finding(
-                rule=rule, severity=_SEVERITIES[rule], message=message, file=name, line=line
+                rule=rule, severity=SEVERITIES[rule], message=message, file=name, line=line
             )
 
 
