@@ -21,7 +21,13 @@ def paths_of(given: StrPath | Iterable[StrPath]) -> list[Path]:
 
 
 def path_of(given: StrPath) -> Path:
-    return Path(_usable(given))
+    path = Path(_usable(given))
+    try:
+        path.stat()
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise TieoutError(f"{path}: {error.strerror}") from error
+    return path
 
 
 def one_or_several(given: object) -> list[object]:
