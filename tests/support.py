@@ -1,7 +1,11 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 
@@ -51,3 +55,51 @@ def kept(run):
 def command_line(*arguments, **options):
     command = [sys.executable, "-m", "tieout", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", **{"input": ""} | options)
+
+
+def tool(name):
+    """Return the path of a program. Without it a test is skipped, but in CI it fails."""
+    path = shutil.which(name)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path
+
+
+def all_commands():
+    """Return every command of the command line, by the words that call it."""
+    from tieout.cli.main import commands
+
+    found, waiting = {}, [("tieout", commands)]
+    while waiting:
+        words, command = waiting.pop(0)
+        found[words] = command
+        names = command.list_commands(None) if hasattr(command, "list_commands") else ()
+        context = command.context_class(command)
+        waiting += [(f"{words} {name}", command.get_command(context, name)) for name in names]
+    return found
+
+
+def flags_of(command):
+    """Return the options that its help shows."""
+    options = (param for param in command.params if param.param_type_name == "option" and not param.hidden)
+    return [flag for option in options for flag in (*option.opts, *option.secondary_opts)]
+
+
+def git(*arguments, **options):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgSign=false"]
+    return subprocess.run(
+        ["git", *identity, *map(str, arguments)], capture_output=True, text=True, **{"check": True} | options
+    )
+
+
+def measured_project(write, accuracy="87.3"):
+    """Commit, in the working folder, a README with a script and its result."""
+    write(
+        "bench/run.py", f"import json\njson.dump({SCORES['scores.json']}, open('bench/scores.json', 'w'))\n"
+    )
+    write("bench/scores.json", SCORES["scores.json"])
+    rows = ("baseline", "81.2"), ("mixup", accuracy), ("cutout", "84.6")
+    write("README.md", "# Augment\n\n" + table(("Method", "Accuracy (%)"), *rows))
+    git("init", "--quiet")
+    git("add", "--all")
+    git("commit", "--quiet", "--message", "Measure")

@@ -17,7 +17,7 @@ def report_schema() -> dict[str, Any]:
 
 
 def generated_schema() -> dict[str, Any]:
-    definitions = msgspec.json.schema(Report)["$defs"]
+    definitions = json.loads(msgspec.json.encode(msgspec.json.schema(Report)["$defs"]))
     report = definitions.pop("Report")
     # The model fills in the version, but a reader must be able to rely on it.
     report["properties"]["schema"] = {"const": report["properties"]["schema"]["default"]}
