@@ -17,6 +17,7 @@ from tieout.render.text import printable
 )
 @click.option("--write", is_flag=True, help="Apply that diff.")
 @click.option("--since", metavar="REV", help="Check only what changed after this commit.")
+@click.option("--staged", is_flag=True, help="Count what is staged as committed, as a commit hook needs.")
 @online_options
 @reports
 def audit(
@@ -25,6 +26,7 @@ def audit(
     fix: bool,
     write: bool,
     since: str | None,
+    staged: bool,
     online: bool,
     allow_hosts: tuple[str, ...],
     reporting: Reporting,
@@ -38,6 +40,7 @@ def audit(
         fix=fix,
         write=write,
         since=since,
+        staged=staged,
         online=online,
         allow_hosts=allow_hosts,
         on_run=lambda command: click.echo(f"running {printable(command)}", err=True),

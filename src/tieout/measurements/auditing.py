@@ -20,6 +20,7 @@ def audit(
     fix: bool = False,
     write: bool = False,
     since: str | None = None,
+    staged: bool = False,
     online: bool = False,
     allow_hosts: Iterable[str] = (),
     on_run: Callable[[str], None] | None = None,
@@ -30,6 +31,7 @@ def audit(
     none of the repository's code runs.
     `fix` puts a diff in the report. `write` applies that diff, and the report then tells what is left.
     `since` names a commit: only claims that changed after it, or whose results or code did, are checked.
+    `staged` counts what is staged as committed, and leaves out untracked documents: for a commit hook.
     `online` fetches cited pages, from private addresses only if they are in `allow_hosts`.
 
     Raises `TieoutError` for a missing folder, one without documents, or a faulty configuration.
@@ -40,6 +42,7 @@ def audit(
         fix=fix,
         write=write,
         since=since,
+        staged=staged,
         online=online,
         allow_hosts=allow_hosts,
         on_run=on_run,
@@ -53,12 +56,13 @@ def audit_in_full(
     fix: bool = False,
     write: bool = False,
     since: str | None = None,
+    staged: bool = False,
     online: bool = False,
     allow_hosts: Iterable[str] = (),
     on_run: Callable[[str], None] | None = None,
 ) -> Checked:
     (folder,), hosts = paths_of(repository), tuple(allow_hosts)
-    project = open_project(folder)
+    project = open_project(folder, staged)
     with tempfile.TemporaryDirectory(prefix="tieout-", ignore_cleanup_errors=True) as scratch:
         runner = None
 
@@ -75,7 +79,7 @@ def audit_in_full(
         if write and revisions:
             for revision in revisions:
                 revision.write()
-            earlier, review = review, reviewed(open_project(folder))
+            earlier, review = review, reviewed(open_project(folder, staged))
             review.notes = list(dict.fromkeys([*review.notes, *earlier.notes]))
             review.notes.append(f"Wrote {', '.join(revision.path.as_posix() for revision in revisions)}.")
         checked = review.checked()

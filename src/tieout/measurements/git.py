@@ -30,14 +30,15 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _OF_THE_CALLER}
 
 
-def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+def git(folder: Path, *arguments: str, stdin: bytes = b"", index: Path | None = None) -> bytes:
     settings = [word for setting in _SWITCHED_OFF for word in ("-c", setting)]
+    chosen = {"GIT_INDEX_FILE": os.fspath(index)} if index else {}
     try:
         done = subprocess.run(
             ["git", "-C", folder, "--no-pager", *settings, *arguments],
             input=stdin,
             capture_output=True,
-            env=environment() | _NO_FETCHING | {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"},
+            env=environment() | _NO_FETCHING | chosen | {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"},
         )
     except FileNotFoundError as error:
         raise TieoutError("an audit needs git, which is not on the PATH") from error
@@ -63,6 +64,16 @@ def blobs_of(folder: Path, commit: str) -> dict[str, str]:
     """Return the id of each file that a commit has under the folder."""
     entries = (entry.split("\t", 1) for entry in names_in(git(folder, "ls-tree", "-r", "-z", commit)))
     return {path: about[about.rindex(" ") + 1 :] for about, path in entries if " blob " in about}
+
+
+def staged_blobs(folder: Path) -> dict[str, str]:
+    """Return the id of each file that the next commit will have under the folder."""
+    # `git commit -a` and `git commit FILE` show their hooks an index of their own.
+    own = Path(os.fsdecode(git(folder, "rev-parse", "--absolute-git-dir")).removesuffix("\n"))
+    given = Path(os.environ.get("GIT_INDEX_FILE", "")).resolve()
+    index = given if given.parent == own.resolve() and given.is_file() else None
+    entries = (e.split("\t", 1) for e in names_in(git(folder, "ls-files", "--stage", "-z", index=index)))
+    return {path: about.split()[1] for about, path in entries}
 
 
 def contents_of(folder: Path, blobs: Iterable[str]) -> dict[str, bytes]:

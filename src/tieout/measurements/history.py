@@ -23,9 +23,9 @@ class History:
         """Return how a file falls short of being committed, or nothing."""
         repository = self._repository
         if path not in self._states:
-            if not repository.has_git or not repository.changed_since(repository.head, [path]):
+            if not repository.has_git or not repository.changed_since(repository.committed, [path]):
                 self._states[path] = ""
-            elif path in repository.blobs(repository.head):
+            elif path in repository.blobs(repository.committed):
                 self._states[path] = "has uncommitted changes"
             elif path in repository.tracked:
                 self._states[path] = "is staged but not committed"
@@ -37,7 +37,7 @@ class History:
         return self._uses.of(measurement.scripts)
 
     def is_untracked(self, path: str) -> bool:
-        return self._repository.has_git and path not in self._repository.blobs(self._repository.head)
+        return self._repository.has_git and path not in self._repository.blobs(self._repository.committed)
 
     @cached_property
     def commits(self) -> dict[str, str]:
@@ -49,6 +49,11 @@ class History:
         """Return the code that is not what it was when the result was committed."""
         if self.uncommitted(result) or not (commit := self.commits.get(result)):
             return []
+        repository = self._repository
+        if repository.blobs(repository.committed).get(result) != repository.blobs(repository.head).get(
+            result
+        ):
+            return []  # it is being committed now
         if (commit, measurement) not in self._changes:
             changed = self._repository.changed_since(commit, self.code_of(measurement))
             self._changes[commit, measurement] = [

@@ -24,7 +24,7 @@ class Project(NamedTuple):
     """The audited folder under the root, with a closing slash. Empty for the root."""
 
 
-def open_project(folder: Path) -> Project:
+def open_project(folder: Path, staged: bool = False) -> Project:
     """The project's root is the nearest folder with a configuration, or else the top of the repository."""
     top, real = top_of(folder), folder.resolve()
     above = [parent for parent in (real, *real.parents) if parent.is_relative_to(top or real)]
@@ -32,7 +32,7 @@ def open_project(folder: Path) -> Project:
         ((parent, found) for parent in above if (found := configuration_in(_spelled(parent, folder)))),
         (above[-1], Configuration()),
     )
-    repository = Repository(_spelled(root, folder), has_git=top is not None)
+    repository = Repository(_spelled(root, folder), has_git=top is not None, staged=staged)
     inventory = Inventory(repository, configuration)
     producers = Producers(inventory)
     inner = "" if root == real else f"{real.relative_to(root).as_posix()}/"

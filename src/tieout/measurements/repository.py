@@ -9,10 +9,13 @@ from pathlib import Path
 
 from tieout.errors import TieoutError
 from tieout.measurements import git
+from tieout.measurements.discovery.kinds import Kind, kind_of
 from tieout.text.decoding import decode
 
 LARGEST_SCRIPT = 500_000
 """Only this much of a file is searched for the names of others."""
+_STAGED = "staged"
+"""Stands for the commit that is being made."""
 
 
 def top_of(folder: Path) -> Path | None:
@@ -36,7 +39,7 @@ def top_of(folder: Path) -> Path | None:
 
 
 class Repository:
-    def __init__(self, root: Path, has_git: bool) -> None:
+    def __init__(self, root: Path, has_git: bool, staged: bool = False) -> None:
         self.root = root
         """Spelled so that paths under it can be opened from the working folder, and read well in a report."""
         self.has_git = has_git
@@ -53,9 +56,14 @@ class Repository:
             with tempfile.TemporaryDirectory() as empty:  # lets git apply .gitignore to a plain folder
                 git.git(Path(empty), "init", "--quiet", "--bare", "--template=")
                 others = git.names_in(git.git(root, f"--git-dir={empty}", "--work-tree=.", *listing))
+        if staged and has_git:
+            self._trees[_STAGED] = git.staged_blobs(root)
+            others = [path for path in others if kind_of(path) is not Kind.DOCUMENT]
         self.files = sorted(self.tracked.union(path for path in others if not path.endswith("/")))
         """Tracked or not, but never ignored."""
         self.head = git.commit_named(root, "HEAD") if has_git else None
+        self.committed = _STAGED if staged and has_git else self.head
+        """The files that count as committed, for `blobs` and `changed_since`."""
 
     def shown(self, path: str) -> str:
         return (self.root / path).as_posix()
