@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tieout.errors import TieoutError
 from tieout.model.run import Run
-from tieout.paths import StrPath, each, paths_of
+from tieout.paths import StrPath, each, path_of
 from tieout.runs.options import Options
 from tieout.runs.record.keys import default_key_path
 
@@ -45,8 +45,8 @@ def run(
 
     options = Options(
         command=[os.fspath(argument) for argument in command],
-        out=paths_of(out)[0].resolve(),
-        input=None if input is None else paths_of(input)[0].resolve(),
+        out=path_of(out).resolve(),
+        input=None if input is None else path_of(input).resolve(),
         mounts=[Path(os.path.abspath(mount)) for mount in each(mounts)],  # noqa: PTH100 (links keep their names)
         backend=backend,
         image=image,
@@ -57,9 +57,9 @@ def run(
         processes=processes,
         env=dict(env or {}),
         devices=[os.fspath(device) for device in each(devices)],
-        signing_key=paths_of(default_key_path() if signing_key is None else signing_key)[0].resolve(),
+        signing_key=path_of(default_key_path() if signing_key is None else signing_key).resolve(),
     )
     try:
-        return Recording(options, paths_of(out)[0], stdin, stdout).make()
+        return Recording(options, path_of(out), stdin, stdout).make()
     except OSError as error:
         raise TieoutError(f"{error.filename or out}: {error.strerror}") from error

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tieout.errors import SealError, TieoutError
 from tieout.model.run import Run
-from tieout.paths import StrPath, each
+from tieout.paths import StrPath, each, path_of
 from tieout.runs.record.chain import BrokenRecordError, Chain
 from tieout.runs.record.events import AnyEvent
 from tieout.runs.record.keys import fingerprint, trusted_fingerprint
@@ -25,7 +25,7 @@ def verify(run: StrPath, *, trust: StrPath | Iterable[StrPath] = ()) -> Run:
     `trust` holds public keys' files or fingerprints. Without it any signer passes, even one who changed
     the run and signed it again.
     """
-    return verify_reading(Path(run), trust, lambda events: deque(events, maxlen=0))[0]
+    return verify_reading(path_of(run), trust, lambda events: deque(events, maxlen=0))[0]
 
 
 def verify_reading(
