@@ -13,9 +13,9 @@ from tieout.rules.catalogue import LOW_CAS, NOT_APPROVED, explanations
 
 _OPENING = """# Rules
 
-A rule judges what a document says about its numbers. An error fails the check; a warning changes nothing. The
-severities below are defaults, which the [configuration](configuration.md#rules) can change. `tieout explain NAME`
-prints an entry of this page.
+A rule judges what a document says about its numbers. An error fails the check; a warning changes nothing.
+The severities below are defaults, which the [configuration](configuration.md#rules) can change.
+`tieout explain NAME` prints an entry of this page.
 
 <!-- Made from src/tieout/rules/explanations.toml: python -m tieout.manual > docs/rules.md -->"""
 
@@ -38,8 +38,8 @@ GROUPS = (
     ),
     Group(
         "Rules of runs",
-        "These need a [sealed run](runs.md). A result that one of them implicates becomes `unsupported`, and\n"
-        "so does not count in `cas`.",
+        "These need a [sealed run](runs.md). A result that one of them implicates becomes `unsupported`,\n"
+        "and so does not count in `cas`.",
         _of(runs.RULES),
     ),
     Group(
@@ -60,8 +60,8 @@ GROUPS = (
     ),
     Group(
         "Rules of policy",
-        "These apply once a [least CAS](configuration.md#the-least-cas) or an [approval](approval.md) is asked\n"
-        "for, and are then always errors.",
+        "These apply once a [least CAS](configuration.md#the-least-cas) or an [approval](approval.md)\n"
+        "is asked for, and are then always errors.",
         {LOW_CAS: "error", NOT_APPROVED: "error"},
     ),
 )

@@ -1,13 +1,9 @@
 """`tieout check`."""
 
-import sys
-
 import click
 
-import tieout
 from tieout.cli.progress import progress_bar
-from tieout.cli.report_options import online_options, report_options
-from tieout.render.text import render
+from tieout.cli.report_options import Reporting, online_options, reports
 
 
 @click.command(epilog="Example: tieout check paper.tex --evidence results/")
@@ -34,7 +30,7 @@ from tieout.render.text import render
 )
 @click.option("--plan", metavar="FILE", help="Planned sections: say of each whether evidence supports it.")
 @online_options
-@report_options
+@reports
 @click.option(
     "--tolerance", type=float, default=0.0, metavar="SHARE", help="Slack beyond rounding: 0.001 is 0.1%."
 )
@@ -47,14 +43,14 @@ def check(
     plan: str | None,
     online: bool,
     allow_hosts: tuple[str, ...],
-    form: str,
-    everything: bool,
-    fail_on: str,
+    reporting: Reporting,
     tolerance: float,
 ) -> None:
     """Check each number in Markdown, LaTeX or text documents against the evidence."""
+    from tieout.checking import check_in_full
+
     with progress_bar() as progress:
-        report = tieout.check(
+        checked = check_in_full(
             documents,
             evidence=evidence or None,
             run=runs,
@@ -66,5 +62,4 @@ def check(
             tolerance=tolerance,
             progress=progress,
         )
-    click.echo(report.to_json().encode() if form == "json" else render(report, everything))
-    sys.exit(report.decision in ("fail", fail_on))
+    reporting.finish(checked)

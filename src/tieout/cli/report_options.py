@@ -103,20 +103,3 @@ def _write(path: Path, form: str, text: str, checked: "Checked") -> None:
     # Without the mark, Excel reads a CSV file in the system's code page.
     encoding = "utf-8-sig" if form == "csv" else "utf-8"
     write_atomically(path, (click.unstyle(text) if form == "text" else text).encode(encoding))
-
-
-def report_options(command: Command) -> Command:
-    form = click.option(
-        "--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True
-    )
-    everything = click.option(
-        "--all", "everything", is_flag=True, help="List passed results and settings too."
-    )
-    fail_on = click.option(
-        "--fail-on",
-        type=click.Choice(["review", "fail"]),
-        default="review",
-        show_default=True,
-        help="The mildest decision that gives exit status 1.",
-    )
-    return form(everything(fail_on(command)))
