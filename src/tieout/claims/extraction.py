@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tieout.claims import cells
+from tieout.claims.aliases import NO_ALIASES, Aliases
 from tieout.claims.chosen import is_round
 from tieout.claims.citations import Citations
 from tieout.claims.citations.quotations import quotations_in
@@ -49,9 +50,9 @@ class Claims(NamedTuple):
     sections: list[Section]
 
 
-def extract(document: Document) -> Claims:
+def extract(document: Document, aliases: Aliases = NO_ALIASES) -> Claims:
     citations = Citations(document)
-    extractor = _Extractor(citations.body, citations)
+    extractor = _Extractor(citations.body, citations, aliases)
     for block in citations.body.blocks:
         extractor.read(block)
     return extractor.claims
@@ -66,11 +67,11 @@ def _texts(document: Document) -> Iterator[str]:
 
 
 class _Extractor:
-    def __init__(self, document: Document, citations: Citations) -> None:
+    def __init__(self, document: Document, citations: Citations, aliases: Aliases) -> None:
         opening = Section("", 0, Span(document.sources[0], 0, 0), [], [], [])
         self.claims = Claims([], [], citations.references, citations.markers, [], [opening])
         self._notation = notation_of(" | ".join(_texts(document)))
-        self._names = Names(_texts(document))
+        self._names = Names(_texts(document), aliases)
         self._citations = citations
         self._outline = Outline(document, self._names)
         self._conditions: dict[int, Terms] = {}

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from tieout.claims.aliases import NO_ALIASES, Aliases
 from tieout.model.statement import Terms
 from tieout.text.terms import GENERIC, blend, terms, words
 
@@ -19,17 +20,19 @@ _SPELLED_OUT_WEIGHT = 0.7
 
 
 class Names:
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], stated: Aliases = NO_ALIASES) -> None:
+        self._stated = stated
         declared: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
         self._spelled_out: dict[str, Terms] = {}
         for text in texts:
             for lead, alias in _NAME_THEN_ALIAS.findall(text) if "(" in text else ():
-                if name := _name_before(lead, alias):
+                if (name := _name_before(lead, alias)) and not stated.terms(name):
                     declared[words(name)].add(alias.lower())
                     if alias.rstrip("s").isupper():
                         self._spelled_out.setdefault(words(alias)[0] if words(alias) else alias, terms(name))
             for alias, name in _ALIAS_THEN_NAME.findall(text):
-                declared[words(name)].add(alias.lower())
+                if not stated.terms(name):
+                    declared[words(name)].add(alias.lower())
         self._aliases: defaultdict[str, list[tuple[tuple[str, ...], Terms]]] = defaultdict(list)
         for name_words, aliases in declared.items():
             if len(aliases) == 1 and set(name_words) - GENERIC:
@@ -40,7 +43,7 @@ class Names:
         """Return the terms of a text, and those of the other names for what it mentions."""
         if text not in self._known:
             found = words(text)
-            parts: list[tuple[Terms, float]] = [(terms(text), 1.0)]
+            parts: list[tuple[Terms, float]] = [(terms(text), 1.0), (self._stated.terms(text), 1.0)]
             for at, word in enumerate(found):
                 parts += [
                     (alias, 1.0)

@@ -73,6 +73,7 @@ class Search:
         self.statement = statement
         self.is_contested = is_contested
         """The document gives the same value elsewhere, in other words."""
+        tolerance = tolerance if statement.tolerance is None else statement.tolerance
         self.low, self.high = interval(quantity, statement.bound, tolerance)
         self._slack = tolerance * abs(quantity.value)
         self.true_mean = np.nan

@@ -94,3 +94,5 @@ class Statement(Struct, frozen=True, eq=False, kw_only=True):
     about_own_work: bool = False
     used_at: Span | None = None
     """Where the macro that holds it is used."""
+    tolerance: float | None = None
+    """The configuration's slack for this number, in place of the check's."""
