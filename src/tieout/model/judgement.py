@@ -30,6 +30,17 @@ class Doubt(Enum):
     """The page that it cites does not back it, whatever else does."""
 
 
+class Candidate(Struct, frozen=True):
+    """An observation that was weighed for a statement."""
+
+    observation: Observation
+    value: float
+    """In the statement's unit."""
+    has_value: bool
+    why: str
+    """What spoke for and against it."""
+
+
 class Judgement(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     reason: str
@@ -48,6 +59,8 @@ class Judgement(Struct, frozen=True, kw_only=True):
     """Where a model wrote the value, besides `support`, before it reached the document."""
     change: Change | None = None
     doubt: Doubt | None = None
+    candidates: tuple[Candidate, ...] = ()
+    """Those that fit the subject best, and the best that has the value. The best comes first."""
 
     @property
     def passed(self) -> bool:
