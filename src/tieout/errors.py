@@ -18,4 +18,6 @@ def needing(extra: str, job: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise TieoutError(f"{job} needs the extra '{extra}': pip install 'tieout[{extra}]'") from error
+        # By path, since a registry may hold another package under this name.
+        advice = f'in a clone of tieout, run pip install ".[{extra}]"'
+        raise TieoutError(f"{job} needs the extra '{extra}': {advice}") from error

@@ -119,5 +119,5 @@ def test_files_that_tasks_share_are_not_left_behind(sharing, edit):
 
 def test_a_missing_extra_is_named(home, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(TieoutError, match=re.escape("pip install 'tieout[cluster]'")):
+    with pytest.raises(TieoutError, match=re.escape('pip install ".[cluster]"')):
         start(scheduler="inproc://unused")

@@ -15,7 +15,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from tieout.errors import TieoutError
+from tieout.errors import TieoutError, needing
 from tieout.evaluation.batch.jobs import EvaluationJob, Job
 from tieout.evaluation.batch.ledger import Attempt
 from tieout.evaluation.batch.parcels import contents, pack, unpack
@@ -44,10 +44,8 @@ class _Reply(Struct):
 
 
 def _dask() -> Any:
-    try:
+    with needing("cluster", "--scheduler"):
         import distributed
-    except ImportError as error:
-        raise TieoutError("--scheduler needs Dask: pip install 'tieout[cluster]'") from error
     return distributed
 
 
