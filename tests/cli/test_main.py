@@ -65,7 +65,10 @@ def test_a_mistyped_command_gets_advice(write, typed, advice):
 def test_colour_on_a_terminal(environment, is_coloured):
     ours, theirs = pty.openpty()
     settings = os.environ | {"TERM": "xterm"} | environment
-    with subprocess.Popen([*TIEOUT, *FLAWED], stdout=theirs, env=settings), open(ours, "rb", 0) as screen:
+    with (
+        subprocess.Popen([*TIEOUT, *FLAWED], stdout=theirs, env=settings),
+        os.fdopen(ours, "rb", 0) as screen,
+    ):
         os.close(theirs)
         shown = screen.read(500).decode()
     assert "flawed.md:" in click.unstyle(shown)
