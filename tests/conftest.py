@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -54,3 +55,13 @@ def own_key(tmp_path, monkeypatch):
 def on_path(monkeypatch):
     """Shells find the `tieout` and `python` of the environment that runs the tests."""
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.fixture
+def offline_pip(monkeypatch):
+    """pip builds and installs tieout for real, and borrows its dependencies from this environment."""
+    monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))
+    for name in ("NO_INDEX", "NO_DEPS", "IGNORE_INSTALLED", "DISABLE_PIP_VERSION_CHECK"):
+        monkeypatch.setenv(f"PIP_{name}", "1")
+    for name in ("NO_BUILD_ISOLATION", "COMPILE"):
+        monkeypatch.setenv(f"PIP_{name}", "0")  # pip reads both as "whether to do it"

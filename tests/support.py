@@ -103,3 +103,11 @@ def measured_project(write, accuracy="87.3"):
     git("init", "--quiet")
     git("add", "--all")
     git("commit", "--quiet", "--message", "Measure")
+
+
+def copy_of_the_package(folder):
+    """Copy what a build needs, as it is now."""
+    shutil.copytree(ROOT / "src", folder / "src", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    return folder
