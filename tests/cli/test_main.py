@@ -5,6 +5,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import click
 import pytest
@@ -35,6 +36,17 @@ def test_every_help_has_an_example_that_uses_real_options(words):
 def test_the_list_of_commands_cuts_no_sentence():
     shown = CliRunner().invoke(commands, ["-h"], terminal_width=60).output
     assert "..." not in shown.partition("Commands:")[2]
+
+
+def test_the_help_loads_nothing_heavy():
+    loaded = subprocess.run(
+        [sys.executable, "-X", "importtime", *TIEOUT[1:], "-h"], capture_output=True, text=True
+    )
+    packages = {line.split()[-1].partition(".")[0] for line in loaded.stderr.splitlines()}
+    assert "click" in packages
+    assert packages.isdisjoint(
+        {"numpy", "scipy", "rich", "httpx2", "lxml", "mcp", "inspect_ai", "distributed"}
+    )
 
 
 def test_the_version():
@@ -82,6 +94,19 @@ def test_a_closed_pipe_ends_it_quietly(arguments):
     done = subprocess.run([*TIEOUT, *arguments], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_full_disk_is_named():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run([*TIEOUT, *FLAWED], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"tieout: No space left on device\n")
+
+
+def test_a_crash_is_not_taken_for_a_failed_document():
+    script = "from tieout.cli import check, main; check.check.callback = lambda **_: 1 / 0; main.main()"
+    done = subprocess.run([sys.executable, "-c", script, *FLAWED], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "ZeroDivisionError" in done.stderr
 
 
 def test_ctrl_c_ends_it_quietly():

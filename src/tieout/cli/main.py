@@ -90,6 +90,12 @@ def _advice(typed: str) -> str:
     return f"did you mean '{close[0]}'?" if close else "'tieout --help' lists them"
 
 
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return error.format_message() if isinstance(error, click.ClickException) else str(error)
+
+
 @contextmanager
 def _ending_on_a_closed_pipe() -> Iterator[None]:
     """click would end with status 1, which here means that a document failed."""
@@ -131,8 +137,12 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
     except (click.ClickException, TieoutError, OSError) as error:
-        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        click.echo(f"tieout: {printable(message)}", err=True)
+        click.echo(f"tieout: {printable(_cause(error))}", err=True)
+        sys.exit(COULD_NOT_RUN)
+    except Exception as error:
+        # Left to itself, Python would end with status 1, which here means that a document failed.
+        sys.excepthook(type(error), error, error.__traceback__)
+        click.echo("tieout: stopped by a fault of its own, so nothing was decided", err=True)
         sys.exit(COULD_NOT_RUN)
     finally:
         gc.freeze()  # spares the interpreter one last search for cycles as it shuts down

@@ -31,7 +31,13 @@ _OPTIONS = [
     click.option(
         "--mount", "mounts", metavar="PATH", multiple=True, help="Show this read-only, at the same path."
     ),
-    click.option("--backend", type=click.Choice(BACKENDS), default=BACKENDS[0], show_default=True),
+    click.option(
+        "--backend",
+        type=click.Choice(BACKENDS),
+        default=BACKENDS[0],
+        show_default=True,
+        help="The sandbox; none only traces.",
+    ),
     click.option("--image", metavar="NAME", help="The Docker image. Default: the host's programs."),
     click.option("--append-only", is_flag=True, help="Refuse to overwrite or delete outputs."),
     click.option("--upstream", metavar="URL", help="A model service that the command may call."),
