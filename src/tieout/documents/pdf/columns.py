@@ -43,7 +43,7 @@ def _unwoven(runs: list[Line]) -> list[Line]:
     if not starts or starts.most_common(1)[0][1] < max(_LEAST_LINES, len(runs) / 3):
         return runs
     gutter = starts.most_common(1)[0][0] - 2
-    parted = []
+    parted: list[Line] = []
     for at, run in enumerate(runs):
         parted += halves[at] if at in halves and halves[at][0].right < gutter < halves[at][1].left else [run]
     parted.sort(key=lambda run: run.left > gutter)

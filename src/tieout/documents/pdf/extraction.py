@@ -38,7 +38,7 @@ def pages_of(document: PdfDocument) -> tuple[list[Page], list[Gap]]:
             total += characters.count_chars()
             if total > MOST_CHARACTERS or characters.count_chars() > MOST_ON_A_PAGE:
                 raise TieoutError(
-                    f"the PDF has more than {MOST_CHARACTERS:,} characters, or {MOST_ON_A_PAGE:,} on a page; split it"
+                    f"the PDF has more than {MOST_CHARACTERS:,} characters, or {MOST_ON_A_PAGE:,} on a page"
                 )
             pages += _upright(page, number, words_of(characters), gaps)
     return pages, gaps
@@ -55,7 +55,7 @@ def _upright(page: PdfPage, number: int, by_turn: dict[int, list[Word]], gaps: l
     turns = sorted(by_turn, key=lambda turn: -len(by_turn[turn])) or [0]
     gaps += _scanned(number, box, by_turn.get(turns[0], []), drawing)
     links = list(links_of(page))
-    pages = []
+    pages: list[Page] = []
     for turn in turns:
         words = by_turn.get(turn, [])
         if pages and sum(bool(re.search(r"\d", word.text)) for word in words) < 12 and len(words) < 100:

@@ -28,7 +28,7 @@ def remove_figures(page: Page) -> int:
         if min(area.width, area.height) > _SMALLEST and _is_figure(area, page, runs, captions)
     ]
     labels = [run for run in runs if not CAPTION.match(run.text) and not _is_sentence(run)]
-    gone = set()
+    gone: set[int] = set()
     for plot in plots:
         for run in _labels_of(plot, labels, [run for run in runs if is_prose(run)]):
             gone.update(map(id, run.words))

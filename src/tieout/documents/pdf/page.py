@@ -1,4 +1,4 @@
-"""What stands on a page. Coordinates are points, turned so that the text runs to the right and y grows down."""
+"""What stands on a page. Coordinates are points, turned so that text runs right and y grows down."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -72,8 +72,7 @@ def paragraphs_of(columns: list[tuple[Page, list[Line]]], measures: Measures) ->
     for page, lines in columns:
         at = 0
         notes = _notes_start(lines, measures)
-        unfixed = [line for line in lines[:notes]]
-        for start, end in tables_in(unfixed, page.drawing.rules):
+        for start, end in tables_in(lines[:notes], page.drawing.rules):
             if all(_is_fixed(line) for line in lines[start:end]):
                 continue
             flow.add(lines[at:start])
