@@ -83,7 +83,7 @@ class Wording:
             return
         last = chars[-200:].rpartition(" ")[2]
         is_address = re.search(r"https?:|www\.", last) and (
-            re.search(r"(?:[-/_=?&#]|https?:)$", last) and not first.text.istitle()
+            (re.search(r"(?:[-/_=?&#]|https?:)$", last) and not first.text.istitle())
             or (last.endswith(".") and re.match(r"[a-z\d]", first.text))
             or (self.links and self.links[-1].end == len(chars) and self.links[-1].url == first.url)
         )  # fmt: skip
