@@ -80,8 +80,7 @@ def check_in_full(
         from tieout.evaluation.submission.checking import check_submission
 
         extras = len(given) > 1 or evidence is not None or runs or trust or notes or plan
-        report = check_submission(folder, bool(extras or online or allow_hosts), tolerance, progress)
-        return Checked(report, examine([], []))
+        return check_submission(folder, bool(extras or online or allow_hosts), tolerance, progress)
     is_implied = evidence is None and not runs and bool(paths)
     if evidence is None:
         evidence = [path.parent for path in paths] if is_implied else []

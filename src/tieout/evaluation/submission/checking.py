@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tieout.checked import Checked
 from tieout.claims.extraction import Claims
 from tieout.documents.loading import read_document
 from tieout.errors import TieoutError
@@ -17,12 +18,12 @@ from tieout.evaluation.submission.logs import Logs
 from tieout.evidence.collection import Progress
 from tieout.examination import Examination, examine
 from tieout.model.document import Document, Source
-from tieout.model.report import Report, Skipped
+from tieout.model.report import Skipped
 from tieout.model.statement import Statement
 from tieout.policy.decision import published_interval, score
 
 
-def check_submission(folder: Path, has_extras: bool, tolerance: float, progress: Progress | None) -> Report:
+def check_submission(folder: Path, has_extras: bool, tolerance: float, progress: Progress | None) -> Checked:
     """`has_extras` says that the caller named more documents or evidence, or asked for the network."""
     layout.require_submission(folder)
     if has_extras:
@@ -56,7 +57,7 @@ def check_submission(folder: Path, has_extras: bool, tolerance: float, progress:
     report = found.report()
     counted = [*in_paper, *_not_repeated(entries, agreement)]
     cas = score(counted, found.judgements, [], found.of_other_work).cas
-    return replace(report, scores=replace(report.scores, cas=cas))
+    return Checked(replace(report, scores=replace(report.scores, cas=cas)), found)
 
 
 def _read_paper(folder: Path) -> Document:
