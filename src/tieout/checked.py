@@ -1,7 +1,8 @@
 """A report together with what it was made from, for the review page, `explain` and `approve`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from tieout.examination import Examination
 from tieout.model.report import Report
@@ -14,6 +15,12 @@ class Checked:
     report: Report
     examination: Examination
     """Its `statements` stand in the order of the report's claims."""
+    command: Literal["check", "audit"] = "check"
+    is_partial: bool = False
+    """Some of the documents' numbers were left out, as older than a commit."""
+
+    def with_report(self, report: Report) -> "Checked":
+        return replace(self, report=report)
 
     @cached_property
     def items(self) -> list[Item]:

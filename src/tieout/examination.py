@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import or_
 from pathlib import Path
 
+from tieout.claims.aliases import Aliases
 from tieout.claims.extraction import Claims, extract
 from tieout.documents.loading import read_document
 from tieout.documents.plan import read_plan
 from tieout.errors import TieoutError
-from tieout.evidence.collection import Collection, Progress, Wanted, collect, occurring_in, read_files
+from tieout.evidence.collection import Collection, Progress, Wanted, collect, occurring_in
 from tieout.evidence.files import EvidenceFile
-from tieout.judging import judge_all
+from tieout.judging import Verdicts, judge_all
 from tieout.model.document import Document
 from tieout.model.judgement import Judgement
 from tieout.model.report import Finding, PlannedSection, Report, Skipped
@@ -21,13 +22,16 @@ from tieout.model.run import RunFacts
 from tieout.model.statement import Statement
 from tieout.numbers.rounding import interval
 from tieout.paths import StrPath
+from tieout.policy.choice import NO_POLICY, Policy
 from tieout.policy.decision import decide, published_interval, score
+from tieout.policy.origins import origins_of, refused
+from tieout.policy.tolerances import with_tolerances
 from tieout.reporting import claims_of
 from tieout.rules.facts import Facts
 from tieout.rules.registry import apply_rules
 from tieout.rules.sources.plan import is_fulfilled, judge_plan
 from tieout.runs.record.layout import is_run
-from tieout.sourcing import gather
+from tieout.sourcing import Sources, gather
 
 
 @dataclass
@@ -50,6 +54,7 @@ class Examination:
     runs: Sequence[Path] = ()
     held: dict[str, bytes] = field(default_factory=dict)
     """The content of what was given in memory, by name."""
+    policy: Policy = NO_POLICY
 
     @property
     def statements(self) -> list[Statement]:
@@ -83,19 +88,30 @@ def examine(
     online: bool = False,
     allow_hosts: Sequence[str] = (),
     data_only: bool = False,
-    tolerance: float = 0.0,
+    without: Sequence[Path] = (),
+    policy: Policy = NO_POLICY,
+    tolerance: float | None = None,
     progress: Progress | None = None,
     read: Callable[[Wanted], Collection] | None = None,
     snapshots: bool = True,
 ) -> Examination:
-    """`read` supplies the evidence in place of `roots`. Without `snapshots`, no cited page is looked up."""
+    """`read` supplies the evidence in place of `roots`. Without `snapshots`, no cited page is looked up.
+
+    `policy` says how names and numbers are read here; `enforce` applies the rest of it. A `tolerance`
+    replaces all of the policy's.
+    """
+    if tolerance is None:
+        tolerance = policy.configuration.tolerance
+    else:
+        policy = policy.without_tolerances()
     if not (math.isfinite(tolerance) and 0 <= tolerance < 1):
         raise TieoutError(f"tolerance must be at least 0 and below 1, not {tolerance}")
     if allow_hosts and not online:
         raise TieoutError("a host was allowed, but nothing is fetched without --online")
     planned = read_plan(plan) if plan else []
     documents = [path if isinstance(path, Document) else read_document(path) for path in paths]
-    claims = [extract(document) for document in documents]
+    aliases = Aliases(policy.configuration.aliases)
+    claims = [with_tolerances(document, extract(document, aliases), policy) for document in documents]
     statements = [statement for found in claims for statement in found.statements]
 
     wanted = Wanted(
@@ -105,20 +121,14 @@ def examine(
         progress=progress,
     )
     runs = list(dict.fromkeys([*runs, *filter(is_run, roots)]))
-    not_evidence = [*runs, *notes, *filter(None, [plan])]
+    not_evidence = [*runs, *notes, *without, *filter(None, [plan, policy.file])]
     roots = [root for root in roots if root not in runs]
-    collection = read(wanted) if read else collect(roots, wanted, data_only, not_evidence)
-    if held:
-        more = read_files(held, [], wanted)
-        collection.observations += more.observations
-        collection.sources += more.sources
-        collection.skipped += more.skipped
-        collection.unreadable += more.unreadable
-        collection.occurring = [*map(or_, collection.occurring, more.occurring)]
+    collection = read(wanted) if read else collect(roots, wanted, data_only, not_evidence, held)
     recorded = RunFacts()
     if runs:
         from tieout.runs.provenance.evidence import add_runs
 
+        trust = trust or policy.keys(policy.configuration.check.trust)
         recorded = add_runs(runs, trust, wanted, collection)
     elif trust:
         raise TieoutError("a trusted key was given, but no run")
@@ -126,6 +136,7 @@ def examine(
     occurring = map(or_, collection.occurring, occurring_in(sources.retrievals, wanted.anywhere))
     verdicts = judge_all(claims, collection, sources, tolerance)
     claims, judgements = verdicts.claims, verdicts.judgements
+    judgements |= _better_backed(verdicts, collection, sources, tolerance, policy)
     statements = [statement for found in claims for statement in found.statements]
 
     findings: list[Finding] = []
@@ -135,7 +146,8 @@ def examine(
         )
         for document, found in zip(documents, claims, strict=True)
     ]
-    for ruling in map(apply_rules, facts):
+    off = {rule for rule, setting in policy.configuration.rules.items() if setting == "off"}
+    for ruling in (apply_rules(of_document, off) for of_document in facts):
         findings += ruling.findings
         judgements |= ruling.overruled
     sections = judge_plan(planned, facts) if plan else ()
@@ -165,19 +177,33 @@ def examine(
         links=sources.links,
         plan=sections,
         runs=runs,
+        policy=policy,
         held={file.path.as_posix(): file.content or b"" for file in held},
     )
 
 
+def _better_backed(
+    verdicts: Verdicts, collection: Collection, sources: Sources, tolerance: float, policy: Policy
+) -> dict[Statement, Judgement]:
+    """A result whose backing has an origin that may not verify may have another backing too."""
+    if not policy.limits_origins:
+        return {}
+    origins = policy.configuration.origins
+    doubtful = refused(verdicts.judgements, origins)
+    allowed = [o for o in collection.observations if o.record.origin in origins]
+    if not doubtful or not (allowed or ("retrieved" in origins and sources.retrievals)):
+        return {}
+    again = judge_all(verdicts.claims, replace(collection, observations=allowed), sources, tolerance)
+    return {s: found for s in doubtful if (found := again.judgements.get(s)) and found.passed}
+
+
 def _rests_on_supplied(judgement: Judgement) -> bool:
-    backing = [judgement.support] if judgement.support else judgement.operands
-    return judgement.passed and any(
-        point.record.origin == "supplied" for o in backing for point in o.points()
-    )
+    return judgement.passed and "supplied" in origins_of(judgement)
 
 
 def _worth_keeping(statement: Statement, tolerance: float) -> list[tuple[float, float]]:
     """Return the magnitudes under which a large log could hold a statement's value."""
+    tolerance = tolerance if statement.tolerance is None else statement.tolerance
     low, high = interval(statement.quantity, statement.bound, tolerance)
     if statement.kind == "setting":
         low = high = abs(statement.quantity.value)  # the step that a result names, to the digit

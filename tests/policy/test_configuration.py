@@ -5,7 +5,8 @@ import pytest
 from support import ROOT
 
 from tieout import TieoutError
-from tieout.policy.configuration import Pattern, configuration_in
+from tieout.policy.configuration import Pattern
+from tieout.policy.configuration_file import configuration_in
 
 VERSION_1 = (ROOT / "tests/fixtures/configuration-1.toml").read_text(encoding="utf-8")
 
@@ -24,7 +25,7 @@ VERSION_1 = (ROOT / "tests/fixtures/configuration-1.toml").read_text(encoding="u
 )
 def test_version_1_is_read(write, name, content):
     write(name, content)
-    found = configuration_in(Path())
+    _, found = configuration_in(Path())
     assert (found.audit.include, found.audit.exclude) == (("paper/*.tex",), ("examples",))
     assert (found.audit.drift, found.audit.timeout) == (0.02, 120)
     assert [(m.command, m.outputs) for m in found.measurement] == [
@@ -56,6 +57,30 @@ def test_a_project_that_only_depends_on_tieout_has_no_configuration(write):
         ("[[measurement]]\ncommand = 'a'\noutputs = ['/etc/hosts']", "outside"),
         ("[[waiver]]\nfile = 'a.md'\nnumber = '1'", "`reason`"),
         ("[[waiver]]\nfile = 'a.md'\nnumber = '1'\nreason = ' '", "not empty"),
+        (
+            "[rules]\nwrong-directon = 'off'",
+            "unknown rule `wrong-directon` in [rules]; did you mean `wrong-direction`?",
+        ),
+        ("[rules]\nwrong_ranking = 'off'", "did you mean `wrong-ranking`?"),
+        ("[rules]\nmisquote = 'warn'", "did you mean `warning`?"),
+        ("[rules]\nmisquote = false", "the choices are error, warning, off"),
+        ("[rules]\ncontradicted = 'off'", "a verdict, not a rule"),
+        ("[rules]\ncanary-leak = 'off'", "severity is fixed"),
+        ("[rules]\nmin_cas = 0.9", "did you mean `min_cas` at the top?"),
+        ("[check]\ntolerance = 0.1", "did you mean `tolerance` at the top?"),
+        ("[check]\ndocument = ['a.md']", "did you mean `documents`?"),
+        ("min-cas = 0.9", "did you mean `min_cas`?"),
+        ("min_cas = 90", "min_cas"),
+        ("min_cas = 0", "min_cas"),
+        ("tolerance = 1", "tolerance"),
+        ("origins = ['measured', 'generated']", "cannot hold `generated`"),
+        ("origins = ['mesured']", "did you mean `measured`?"),
+        ("origins = []", "origins"),
+        ("[[tolerance_for]]\ntolerance = 0.1", "a `metric`, a `file` or both"),
+        ("[aliases]\nOurs = 'the'", "has no word"),
+        ("[aliases]\n'-' = 'run_1'", "is no name"),
+        ("[aliases]\nOurs = 3", "Expected `str`"),
+        ("[approval]\napprover = ['a.pub']", "did you mean `approvers`?"),
         ("[audit", "not valid TOML"),
     ],
 )

@@ -1,9 +1,11 @@
 """`tieout audit`."""
 
 import sys
+from functools import partial
 
 import click
 
+from tieout.cli.policy_options import Gate, config_options, gate_options
 from tieout.cli.report_options import Reporting, online_options, reports
 from tieout.render.diff import render_diff
 from tieout.render.text import printable
@@ -19,6 +21,8 @@ from tieout.render.text import printable
 @click.option("--since", metavar="REV", help="Check only what changed after this commit.")
 @click.option("--staged", is_flag=True, help="Count what is staged as committed, as a commit hook needs.")
 @online_options
+@config_options
+@gate_options
 @reports
 def audit(
     repository: str,
@@ -29,12 +33,15 @@ def audit(
     staged: bool,
     online: bool,
     allow_hosts: tuple[str, ...],
+    config: str | bool,
+    gate: Gate,
     reporting: Reporting,
 ) -> None:
     """Check that each result in a repository's docs comes from a committed script."""
     from tieout.measurements.auditing import audit_in_full
 
-    checked = audit_in_full(
+    examine = partial(
+        audit_in_full,
         repository,
         rerun=rerun,
         fix=fix,
@@ -44,7 +51,9 @@ def audit(
         online=online,
         allow_hosts=allow_hosts,
         on_run=lambda command: click.echo(f"running {printable(command)}", err=True),
+        config=config,
     )
+    checked = gate.passed_through(examine)
     if reporting.form == "json" or not (fix or write):
         reporting.finish(checked)
     diff = checked.report.diff

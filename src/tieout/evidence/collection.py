@@ -17,6 +17,7 @@ from tieout.evidence.formats import delimiter_of, read_text
 from tieout.evidence.logs.blocks import Lines, blocks_of, in_parallel, read_lines
 from tieout.evidence.logs.reader import LogLine, read_log, with_totals
 from tieout.evidence.logs.thinning import MOST_LINES, Thinner
+from tieout.evidence.own_files import is_own_file
 from tieout.evidence.rows import read_rows
 from tieout.evidence.texts import read_texts
 from tieout.evidence.tools.tensorboard import LARGEST_EVENTS, is_event_file, read_events
@@ -26,6 +27,7 @@ from tieout.model.report import Skipped
 from tieout.model.retrieval import Retrieval
 from tieout.numbers.scanner import Block, Floats, Watchlist, scan
 from tieout.text.decoding import as_utf8, decode
+from tieout.text.own_output import OWN_OUTPUT
 
 Progress = Callable[[int, int], None]
 Intervals = Sequence[tuple[float, float]]
@@ -68,7 +70,11 @@ class Wanted(NamedTuple):
 
 
 def collect(
-    roots: Sequence[Path], wanted: Wanted, data_only: bool = False, without: Sequence[Path] = ()
+    roots: Sequence[Path],
+    wanted: Wanted,
+    data_only: bool = False,
+    without: Sequence[Path] = (),
+    held: Sequence[EvidenceFile] = (),
 ) -> Collection:
     """Read the evidence under the roots, but for the files and folders `without`."""
     own = [Path(source.name) for source in wanted.documents]
@@ -78,7 +84,10 @@ def collect(
         return not (os.path.realpath(entry.path) + os.sep).startswith(left_out)
 
     files, unread = find_files(roots, data_only)
-    files, unread = [*filter(is_kept, files)], [*filter(is_kept, unread)]
+    files, unread = [*filter(is_kept, files), *held], [*filter(is_kept, unread)]
+    outputs = {file.path for file in files if is_own_file(file.path, file.content)}
+    files = [file for file in files if file.path not in outputs]
+    unread += (Unread(path, OWN_OUTPUT, False) for path in sorted(outputs))
     texts = read_texts(files, Drafts(wanted.documents))
     done = {entry.path for entries in (texts.only_text, texts.unread) for entry in entries}
     collection = read_files([file for file in files if file.path not in done], unread + texts.unread, wanted)

@@ -1,5 +1,6 @@
 """Reads what the evidence files hold of searches, pages and prose."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -62,7 +63,7 @@ def _read(file: EvidenceFile, drafts: Drafts) -> list[Retrieval] | Unread:
     source, suffix = file.path.as_posix(), file.path.suffix.lower()
     if suffix in SCRIPT_SUFFIXES:
         return []
-    with file.path.open("rb") as stream:
+    with file.path.open("rb") if file.content is None else io.BytesIO(file.content) as stream:
         data = stream.read(_HEAD)
         is_a_pdf = suffix == ".pdf" or is_pdf(data)
         if file.size > 8 * _HEAD and not is_a_pdf:

@@ -11,6 +11,7 @@ from tieout.measurements.project import Project, open_project
 from tieout.measurements.review import Review
 from tieout.model.report import Report
 from tieout.paths import StrPath, paths_of
+from tieout.settling import Demands, settle
 
 
 def audit(
@@ -24,6 +25,11 @@ def audit(
     online: bool = False,
     allow_hosts: Iterable[str] = (),
     on_run: Callable[[str], None] | None = None,
+    config: StrPath | bool = True,
+    baseline: StrPath | bool = True,
+    require_approval: bool | None = None,
+    approvers: StrPath | Iterable[StrPath] = (),
+    approval: StrPath | None = None,
 ) -> Report:
     """Check that each result in a repository's documents comes from a committed script or a cited URL.
 
@@ -33,6 +39,7 @@ def audit(
     `since` names a commit: only claims that changed after it, or whose results or code did, are checked.
     `staged` counts what is staged as committed, and leaves out untracked documents: for a commit hook.
     `online` fetches cited pages, from private addresses only if they are in `allow_hosts`.
+    `config`, `baseline`, `require_approval`, `approvers` and `approval` are as in `check`.
 
     Raises `TieoutError` for a missing folder, one without documents, or a faulty configuration.
     """
@@ -46,6 +53,11 @@ def audit(
         online=online,
         allow_hosts=allow_hosts,
         on_run=on_run,
+        config=config,
+        baseline=baseline,
+        require_approval=require_approval,
+        approvers=approvers,
+        approval=approval,
     ).report
 
 
@@ -60,9 +72,14 @@ def audit_in_full(
     online: bool = False,
     allow_hosts: Iterable[str] = (),
     on_run: Callable[[str], None] | None = None,
+    config: StrPath | bool = True,
+    baseline: StrPath | bool = True,
+    require_approval: bool | None = None,
+    approvers: StrPath | Iterable[StrPath] = (),
+    approval: StrPath | None = None,
 ) -> Checked:
     (folder,), hosts = paths_of(repository), tuple(allow_hosts)
-    project = open_project(folder, staged)
+    project = open_project(folder, staged, config)
     with tempfile.TemporaryDirectory(prefix="tieout-", ignore_cleanup_errors=True) as scratch:
         runner = None
 
@@ -79,9 +96,10 @@ def audit_in_full(
         if write and revisions:
             for revision in revisions:
                 revision.write()
-            earlier, review = review, reviewed(open_project(folder, staged))
+            earlier, review = review, reviewed(open_project(folder, staged, config))
             review.notes = list(dict.fromkeys([*review.notes, *earlier.notes]))
             review.notes.append(f"Wrote {', '.join(revision.path.as_posix() for revision in revisions)}.")
         checked = review.checked()
         diff = "".join(line for revision in revisions for line in revision.diff())
-        return Checked(replace(checked.report, diff=diff), checked.examination)
+        checked = checked.with_report(replace(checked.report, diff=diff))
+    return settle(checked, Demands(baseline, require_approval, approvers, approval))

@@ -1,6 +1,6 @@
 """Opens the project that a folder belongs to, and discovers what is in it."""
 
-import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +10,14 @@ from tieout.measurements.discovery.producers import Producers
 from tieout.measurements.discovery.selection import Selection, select
 from tieout.measurements.discovery.uses import Uses
 from tieout.measurements.repository import Repository, top_of
-from tieout.policy.configuration import Configuration, configuration_in
+from tieout.paths import StrPath
+from tieout.policy.choice import Policy, choose_policy, spelled
+from tieout.policy.configuration import Configuration
 
 
 class Project(NamedTuple):
     repository: Repository
-    configuration: Configuration
+    policy: Policy
     inventory: Inventory
     producers: Producers
     uses: Uses
@@ -23,17 +25,22 @@ class Project(NamedTuple):
     folder: str
     """The audited folder under the root, with a closing slash. Empty for the root."""
 
+    @property
+    def configuration(self) -> Configuration:
+        return self.policy.configuration
 
-def open_project(folder: Path, staged: bool = False) -> Project:
+
+def open_project(folder: Path, staged: bool = False, config: StrPath | bool = True) -> Project:
     """The project's root is the nearest folder with a configuration, or else the top of the repository."""
     top, real = top_of(folder), folder.resolve()
-    above = [parent for parent in (real, *real.parents) if parent.is_relative_to(top or real)]
-    root, configuration = next(
-        ((parent, found) for parent in above if (found := configuration_in(_spelled(parent, folder)))),
-        (above[-1], Configuration()),
-    )
-    repository = Repository(_spelled(root, folder), has_git=top is not None, staged=staged)
-    inventory = Inventory(repository, configuration)
+    policy, root = choose_policy(config, folder, top or real), top or real
+    home = policy.root.resolve()
+    if policy.file and real.is_relative_to(home) and home.is_relative_to(root):
+        root = home
+    # A configuration that is kept elsewhere speaks of the project's own paths.
+    policy = replace(policy, root=spelled(root, folder))
+    repository = Repository(policy.root, has_git=top is not None, staged=staged)
+    inventory = Inventory(repository, policy.configuration)
     producers = Producers(inventory)
     inner = "" if root == real else f"{real.relative_to(root).as_posix()}/"
     selection = select(inventory, producers, inner)
@@ -42,11 +49,4 @@ def open_project(folder: Path, staged: bool = False) -> Project:
             "the configuration excludes its documents" if inventory.excluded else "found no README or docs"
         )
         raise TieoutError(f"{folder}: {cause}; `include` in tieout.toml names other documents")
-    return Project(repository, configuration, inventory, producers, Uses(inventory), selection, inner)
-
-
-def _spelled(real: Path, given: Path) -> Path:
-    """Spell a folder the way that the user spelled one at or under it."""
-    if real == given.resolve():
-        return given
-    return real if given.is_absolute() else Path(os.path.relpath(real))
+    return Project(repository, policy, inventory, producers, Uses(inventory), selection, inner)

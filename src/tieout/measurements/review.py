@@ -22,6 +22,7 @@ from tieout.measurements.trails import Tracker, is_absent
 from tieout.model.document import Document, Span
 from tieout.model.report import Rerun, Skipped
 from tieout.model.statement import Statement
+from tieout.policy.enforcement import enforce
 from tieout.policy.waivers import waive
 from tieout.rules.audit.facts import AuditFacts
 from tieout.rules.audit.registry import findings
@@ -38,7 +39,9 @@ class Review:
         self._paths = {repository.shown(path): path for path in selection.documents}
         self._unread: list[Skipped] = []
         results = [repository.root / path for path in selection.results]
-        self._examination = examine(self._read(), results, online=online, allow_hosts=allow_hosts)
+        self._examination = examine(
+            self._read(), results, online=online, allow_hosts=allow_hosts, policy=project.policy
+        )
         self._tracker = Tracker(project.inventory, project.producers, selection.results)
         self._examination, self._trails, self._headings = follow(
             self._examination, self._tracker, self._paths
@@ -48,6 +51,7 @@ class Review:
         self._comparisons: dict[Statement, Comparison] = {}
         self._kept = [statement for claims in self._examination.claims for statement in claims.statements]
         self._apply_waivers()
+        self._is_partial = since is not None
         if since is not None:
             self._narrow_to_changes(since)
 
@@ -176,11 +180,14 @@ class Review:
             Skipped(source=project.repository.shown(path), reason=_SHALLOW)
             for path in self._history.of_unknown_age()
         ]
+        collection = examination.collection
         narrowed = dataclasses.replace(
             examination,
             claims=[
                 c._replace(statements=[s for s in c.statements if s in kept]) for c in examination.claims
             ],
+            # An approval is bound to the pages that could not be read, too.
+            collection=dataclasses.replace(collection, unreadable=[*collection.unreadable, *self._unread]),
             findings=sorted([*examination.findings, *findings(facts)], key=lambda f: (f.file, f.line or 0)),
             skipped=[*self._unread, *project.selection.skipped, *examination.skipped, *unknown],
             notes=[*(note for note in examination.notes if "holds no numbers" not in note), *self.notes],
@@ -190,6 +197,7 @@ class Review:
             # What a reStructuredText page includes is audited as a page of its own.
             and all(d.complete or d.name.lower().endswith(".rst") for d in examination.documents),
         )
+        enforce(narrowed)
         report = narrowed.report()
         if all(e.origin != "supplied" for c in report.claims if c.kind == "result" for e in c.evidence):
             report = replace(report, notes=tuple(note for note in report.notes if "was supplied" not in note))
@@ -199,7 +207,7 @@ class Review:
             if (found := self._comparisons.get(statement))
         ]
         report = replace(report, waivers=tuple(dict.fromkeys(self._waivers)), reruns=tuple(reruns))
-        return Checked(report, narrowed)
+        return Checked(report, narrowed, "audit", self._is_partial)
 
 
 _NO_GIT = "{} is not in a git repository, so no script can be shown to be committed, and no result can pass."

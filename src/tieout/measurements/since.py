@@ -99,7 +99,7 @@ class Changes:
             for path, data in paths.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
-            then = examine(now.documents, list(paths))
+            then = examine(now.documents, list(paths), policy=now.policy)
         return {
             statement
             for new, old in zip(now.claims, then.claims, strict=True)

@@ -55,7 +55,7 @@ def folder_of(names: Iterable[str]) -> Path:
     """Return the deepest folder that holds all of these files."""
     folders = [os.path.realpath(Path(name).parent) for name in names]
     try:
-        return Path(os.path.commonpath(folders or [Path.cwd()]))
+        return Path(os.path.commonpath(folders or [str(Path.cwd())]))
     except ValueError as error:
         raise TieoutError("the documents lie on different drives; check them one at a time") from error
 
@@ -80,7 +80,7 @@ def _of_source(source: Source, held: dict[str, bytes]) -> str:
     if source.name in held:
         return _of_blocks([held[source.name]])
     # Text that a reader extracted may change with the reader, and leaves out the pictures.
-    if source.landmarks and Path(source.name).is_file():
+    if (source.landmarks or not source.text.strip()) and Path(source.name).is_file():
         return _of_file(Path(source.name))
     return _of_blocks([source.text.encode(errors="replace")])
 

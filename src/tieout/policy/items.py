@@ -3,17 +3,20 @@
 import hashlib
 import re
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tieout.model.document import Position, Source
 from tieout.model.report import PASSING, Claim, Finding, Report
+from tieout.model.statement import Sentence, Statement
+from tieout.rules.catalogue import NOT_APPROVED
 
 if TYPE_CHECKING:
     from tieout.examination import Examination
 
 INCOMPLETE = "incomplete"
+_MARGIN = 400
 _FOLDERS = re.compile(r"[^\s\"'(]*/")
 
 
@@ -33,11 +36,13 @@ class Item(NamedTuple):
 
 
 def open_items(report: Report, examination: "Examination") -> list[Item]:
+    statements = examination.statements
+    extents: defaultdict[Sentence, list[tuple[int, int]]] = defaultdict(list)
+    for statement in statements:
+        extents[statement.sentence].append(statement.extent)
     items = [
-        Item(
-            c.id, "claim", c.verdict, statement.span.position, c.text, c.reason, _tidy(statement.own_words), c
-        )
-        for statement, c in zip(examination.statements, report.claims, strict=True)
+        Item(c.id, "claim", c.verdict, s.span.position, c.text, c.reason, _around(s, extents[s.sentence]), c)
+        for s, c in zip(statements, report.claims, strict=True)
         if c.kind == "result" and c.verdict not in PASSING
     ]
     sources = {source.name: source for document in examination.documents for source in document.sources}
@@ -52,9 +57,20 @@ def open_items(report: Report, examination: "Examination") -> list[Item]:
     return items
 
 
+def _around(statement: Statement, extents: Sequence[tuple[int, int]]) -> str:
+    """Return its sentence or cell with `_` for itself, and `#` for the other numbers, which may be mended."""
+    text, (start, end) = statement.sentence.text, statement.extent
+    low, high = max(0, start - _MARGIN), end + _MARGIN
+    pieces, at = [], low
+    for begin, stop in sorted(extent for extent in set(extents) if extent[1] > low and extent[0] < high):
+        pieces += [text[at:begin], "_" if (begin, stop) == (start, end) else "#"]
+        at = stop
+    return _tidy("".join(pieces) + text[at:high])
+
+
 def _of_findings(report: Report, sources: Mapping[str, Source]) -> Iterator[Item]:
     seen: Counter[tuple[str, ...]] = Counter()
-    for finding in (finding for finding in report.findings if finding.severity == "error"):
+    for finding in (f for f in report.findings if f.severity == "error" and f.rule != NOT_APPROVED):
         anchor = _tidy(_passage(finding, sources.get(finding.file)) or _FOLDERS.sub("", finding.message))
         identity = finding.rule, finding.file.rpartition("/")[2], anchor
         seen[identity] += 1

@@ -1,9 +1,7 @@
 """What `explain`, the manual and the reports say of each rule and verdict."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from typing import get_args
 
 import msgspec
@@ -26,6 +24,9 @@ class Explanation(Struct, frozen=True, forbid_unknown_fields=True):
 @cache
 def explanations() -> Mapping[str, Explanation]:
     """Return those of the rules and of the verdicts, by name."""
+    import tomllib
+    from importlib.resources import files
+
     text = files("tieout.rules").joinpath("explanations.toml").read_text(encoding="utf-8")
     return msgspec.convert(tomllib.loads(text), dict[str, Explanation])
 

@@ -1,5 +1,6 @@
 """Every rule of `check`, with its severity."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -24,12 +25,13 @@ class Ruling(NamedTuple):
     overruled: dict[Statement, Judgement]
 
 
-def apply_rules(facts: Facts) -> Ruling:
+def apply_rules(facts: Facts, off: Collection[str] = ()) -> Ruling:
+    """A rule that is `off` implicates nothing. Its findings are still made, to be counted."""
     findings, implicated = [], {}
     for rule, (severity, check) in RULES.items():
         for breach in check(facts):
             findings.append(finding_of(rule, severity, breach))
-            implicated.update(dict.fromkeys(breach.implicates, rule))
+            implicated.update(dict.fromkeys(() if rule in off else breach.implicates, rule))
     for statement in facts.statements if implicated else ():
         for operand in facts.judgements[statement].derived_from:
             if operand in implicated:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from posixpath import basename, dirname, join, normpath
 from typing import NamedTuple
 
+from tieout.evidence.own_files import is_own_file
 from tieout.measurements.discovery.inventory import Inventory
 from tieout.measurements.discovery.kinds import Kind, kind_of, vendored_folder
 from tieout.measurements.discovery.mentions import DATA_NAMES, mentions_in
 from tieout.measurements.discovery.producers import Producers
 from tieout.model.report import Skipped
+from tieout.text.own_output import OWN_OUTPUT
 
 FEW_FILES, FEW_BYTES = 50, 1_000_000
 """A project with no more other data than this has all of it read."""
@@ -37,7 +39,11 @@ def select(inventory: Inventory, producers: Producers, folder: str) -> Selection
     if len(rest) <= FEW_FILES and _size_of(rest, inventory) <= FEW_BYTES:
         results, rest = results + rest, []
 
+    own = [p for p in (*documents, *results) if repository.holds(p) and is_own_file(repository.root / p)]
+    documents, results = ([path for path in paths if path not in own] for paths in (documents, results))
+
     left = [(path, "excluded by the configuration") for path in inventory.excluded]
+    left += [(path, OWN_OUTPUT) for path in own]
     left += [(path, "its name is not UTF-8; rename it") for path in inventory.misnamed]
     left += [(path, kind.value) for kind in (Kind.CHANGELOG, Kind.INTERNAL) for path in by_kind[kind]]
     left += [(vendored_folder(path), Kind.VENDORED.value) for path in by_kind[Kind.VENDORED]]

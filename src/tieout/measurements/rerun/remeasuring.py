@@ -82,7 +82,7 @@ class Remeasurer:
         files: dict[Path, str] = {}
         for measurement in dict.fromkeys(measurements):
             files |= self._runner.outcome(measurement, number).files
-        now = examine(before.documents, list(files))
+        now = examine(before.documents, list(files), policy=before.policy)
         now.judgements |= by_sole_values(now.judgements, now.collection.observations, lambda _: True)
         names = {path.as_posix(): name for path, name in files.items()}
         return _Turn(

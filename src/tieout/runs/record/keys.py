@@ -61,9 +61,13 @@ def _create(path: Path) -> None:
         public_path(path).write_bytes(public)
 
 
+def is_fingerprint(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()) is not None
+
+
 def trusted_fingerprint(given: str | os.PathLike[str]) -> str:
     """Take a public key's file, or its fingerprint."""
-    if isinstance(given, str) and re.fullmatch(r"[0-9a-fA-F]{64}", given.strip()):
+    if isinstance(given, str) and is_fingerprint(given):
         return given.strip().lower()
     try:
         key = serialization.load_pem_public_key(Path(given).read_bytes())
