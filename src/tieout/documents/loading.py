@@ -1,6 +1,7 @@
 """Opens a document and hands it to the reader of its format."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from tieout.documents.markdown import read_markdown
@@ -21,19 +22,39 @@ def read_document(path: Path, within: Path | None = None) -> Document:
     """With `within`, nothing outside that folder is read, whether a link or an include leads there."""
     if within and not _real(path).is_relative_to(within.resolve()):
         raise TieoutError(f"{path}: leads outside {within}")
-    suffix = path.suffix.lower()
-    if suffix in _OTHER_FORMATS:
+    _refuse_other_formats(path)
+    roots = (within,) if within else (path.parent, Path.cwd())
+    return _read(
+        read_source(path), lambda name, extension: _read_included(path.parent, name, extension, roots)
+    )
+
+
+def document_from(name: str, data: bytes) -> Document:
+    """Read what a file of that name would hold. Nothing is read from disk, so an include is skipped."""
+
+    def include(included: str, _: str) -> Source:
+        raise TieoutError(f"{included}: a document in memory includes no file")
+
+    _refuse_other_formats(Path(name))
+    return _read(_source_of(Path(name), data), include)
+
+
+def _refuse_other_formats(path: Path) -> None:
+    if (suffix := path.suffix.lower()) in _OTHER_FORMATS:
         raise TieoutError(
             f"{path}: {suffix} is not supported; give Markdown, LaTeX, reStructuredText or plain text"
         )
-    source = read_source(path)
+
+
+def _read(source: Source, include: Callable[[str, str], Source]) -> Document:
+    path = Path(source.name)
+    suffix = path.suffix.lower()
     if not source.text.strip():
         raise TieoutError(f"{path}: is empty")
     if suffix in _LATEX:
         from tieout.documents.latex.reader import read_latex
 
-        roots = (within,) if within else (path.parent, Path.cwd())
-        return read_latex(source, lambda name, extension: _read_included(path.parent, name, extension, roots))
+        return read_latex(source, include)
     if suffix in _RST or path.name.lower().endswith(".rst.txt"):
         from tieout.documents.rst.reader import read_rst
 
@@ -52,13 +73,19 @@ def read_source(path: Path) -> Source:
                 else "no such file"
             )
             raise TieoutError(f"{path}: {cause}")
-        if path.stat().st_size > LARGEST_DOCUMENT:
-            raise TieoutError(
-                f"{path}: is larger than the limit of {LARGEST_DOCUMENT // 10**6} MB for a document"
-            )
-        text = decode(path.read_bytes())
+        with path.open("rb") as stream:
+            return _source_of(path, stream.read(LARGEST_DOCUMENT + 1))
     except OSError as error:
         raise TieoutError(f"{path}: {error.strerror}") from error
+
+
+def _source_of(path: Path, data: bytes) -> Source:
+    if len(data) > LARGEST_DOCUMENT:
+        raise TieoutError(
+            f"{path}: is larger than the limit of {LARGEST_DOCUMENT // 10**6} MB for a document"
+        )
+    try:
+        text = decode(data)
     except UnicodeDecodeError as error:
         raise TieoutError(f"{path}: is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
     if "\0" in text:
