@@ -11,11 +11,13 @@ from tieout.model.document import Document, Source
 from tieout.text.decoding import decode
 
 LARGEST_DOCUMENT = 10_000_000
+LARGEST_WITH_IMAGES = 200_000_000
+"""For formats that hold their pictures, which are most of the file and are never unpacked."""
 
 _LATEX = frozenset({".tex", ".ltx", ".latex"})
 _MARKDOWN = frozenset({".md", ".markdown", ".mdx", ".qmd", ".rmd"})
 _RST = frozenset({".rst", ".rest"})
-_OTHER_FORMATS = frozenset(".pdf .doc .docx .odt .pptx .xlsx .rtf .html .htm .ipynb".split())
+_OTHER_FORMATS = frozenset(".doc .docx .odt .pptx .xlsx .rtf .html .htm .ipynb".split())
 
 
 def read_document(path: Path, within: Path | None = None) -> Document:
@@ -25,7 +27,7 @@ def read_document(path: Path, within: Path | None = None) -> Document:
     _refuse_other_formats(path)
     roots = (within,) if within else (path.parent, Path.cwd())
     return _read(
-        read_source(path), lambda name, extension: _read_included(path.parent, name, extension, roots)
+        path, _read_bytes(path), lambda name, extension: _read_included(path.parent, name, extension, roots)
     )
 
 
@@ -36,19 +38,24 @@ def document_from(name: str, data: bytes) -> Document:
         raise TieoutError(f"{included}: a document in memory includes no file")
 
     _refuse_other_formats(Path(name))
-    return _read(_source_of(Path(name), data), include)
+    return _read(Path(name), data, include)
 
 
 def _refuse_other_formats(path: Path) -> None:
     if (suffix := path.suffix.lower()) in _OTHER_FORMATS:
         raise TieoutError(
-            f"{path}: {suffix} is not supported; give Markdown, LaTeX, reStructuredText or plain text"
+            f"{path}: {suffix} is not supported; give PDF, Markdown, LaTeX, reStructuredText or plain text"
         )
 
 
-def _read(source: Source, include: Callable[[str, str], Source]) -> Document:
-    path = Path(source.name)
+def _read(path: Path, data: bytes, include: Callable[[str, str], Source]) -> Document:
     suffix = path.suffix.lower()
+    if suffix == ".pdf":
+        from tieout.documents.pdf.reader import read_pdf
+
+        _refuse_larger(path, len(data), LARGEST_WITH_IMAGES)
+        return read_pdf(path.as_posix(), data)
+    source = _source_of(path, data)
     if not source.text.strip():
         raise TieoutError(f"{path}: is empty")
     if suffix in _LATEX:
@@ -63,6 +70,11 @@ def _read(source: Source, include: Callable[[str, str], Source]) -> Document:
 
 
 def read_source(path: Path) -> Source:
+    return _source_of(path, _read_bytes(path))
+
+
+def _read_bytes(path: Path) -> bytes:
+    limit = LARGEST_WITH_IMAGES if path.suffix.lower() == ".pdf" else LARGEST_DOCUMENT
     try:
         if not path.is_file():
             cause = (
@@ -73,17 +85,19 @@ def read_source(path: Path) -> Source:
                 else "no such file"
             )
             raise TieoutError(f"{path}: {cause}")
-        with path.open("rb") as stream:
-            return _source_of(path, stream.read(LARGEST_DOCUMENT + 1))
+        _refuse_larger(path, path.stat().st_size, limit)
+        return path.read_bytes()
     except OSError as error:
         raise TieoutError(f"{path}: {error.strerror}") from error
 
 
+def _refuse_larger(path: Path, size: int, limit: int) -> None:
+    if size > limit:
+        raise TieoutError(f"{path}: is larger than the limit of {limit // 10**6} MB for a document")
+
+
 def _source_of(path: Path, data: bytes) -> Source:
-    if len(data) > LARGEST_DOCUMENT:
-        raise TieoutError(
-            f"{path}: is larger than the limit of {LARGEST_DOCUMENT // 10**6} MB for a document"
-        )
+    _refuse_larger(path, len(data), LARGEST_DOCUMENT)
     try:
         text = decode(data)
     except UnicodeDecodeError as error:
