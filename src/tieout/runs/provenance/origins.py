@@ -1,7 +1,7 @@
 """Follows a written number back to where it entered the run: typed, supplied, or computed."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,6 +46,23 @@ class Provenance(NamedTuple):
     event: int
     """When it entered the run; 0 for what was there before."""
     label: frozenset[str]
+
+
+def is_spelled_at(place: Place[Any], number: Number, is_code: bool) -> bool:
+    """Tell from its label and its surroundings whether an equal number at this place is the same one."""
+    digits = number.digits
+    label, (before, after) = label_of(place.label), place.text.around(place.offset)
+    if (assigned := _ASSIGNED.search(before)) and label_of(assigned[1]) & (_SETTINGS - number.label):
+        return bool(label_of(assigned[1]) & number.label & METRICS) and not label & _GOALS
+    if digits < DISTINCTIVE and (_OPERAND_BEFORE.search(before) or _OPERAND_AFTER.match(after)):
+        return False
+    if label & number.label:
+        # `best_accuracy = 0` is a start, and an accuracy of 0 or 1 is often measured.
+        return not (number.size in (0, 1) and number.label & METRICS and re.search(r"\w ?= ?$", before))
+    if digits >= DISTINCTIVE:
+        return is_code or digits > DISTINCTIVE or len(place.text.numbers[0]) <= _CROWDED
+    is_argument = re.search(r"(?<!print)\([^()\"']*$", before)
+    return is_code and digits == 2 and number.equals(place.size) and not is_argument
 
 
 class Origins:
@@ -128,18 +145,7 @@ class Origins:
             return True
         if not is_code and self._is_copied(place.text, writer):
             return True
-        label, (before, after) = label_of(place.label), place.text.around(place.offset)
-        if (assigned := _ASSIGNED.search(before)) and label_of(assigned[1]) & (_SETTINGS - number.label):
-            return bool(label_of(assigned[1]) & number.label & METRICS) and not label & _GOALS
-        if digits < DISTINCTIVE and (_OPERAND_BEFORE.search(before) or _OPERAND_AFTER.match(after)):
-            return False
-        if label & number.label:
-            # `best_accuracy = 0` is a start, and an accuracy of 0 or 1 is often measured.
-            return not (number.size in (0, 1) and number.label & METRICS and re.search(r"\w ?= ?$", before))
-        if digits >= DISTINCTIVE:
-            return is_code or digits > DISTINCTIVE or len(place.text.numbers[0]) <= _CROWDED
-        is_argument = re.search(r"(?<!print)\([^()\"']*$", before)
-        return is_code and digits == 2 and number.equals(place.size) and not is_argument
+        return is_spelled_at(place, number, is_code)
 
     def _is_copied(self, text: Text, writer: Command) -> bool:
         """Tell whether the writer passed on nearly all of a text's numbers."""
