@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tieout.errors import TieoutError
 from tieout.model.retrieval import Retrieval
+from tieout.paths import path_of
 from tieout.sources.embedded import whole_value
 from tieout.sources.pages import query_of
 from tieout.sources.pdf import is_pdf, read_pdf
@@ -23,7 +24,7 @@ _LISTS = ("results", "organic", "organic_results", "search_results", "web", "sou
 def retrievals_of(response: object) -> list[Retrieval]:
     """A search that found nothing gives a retrieval with no excerpts. A failed one is an error."""
     if isinstance(response, os.PathLike):
-        return _read_file(Path(response))
+        return _read_file(path_of(response))
     if isinstance(response, bytes):
         return read_bytes(response, "the response")
     try:

@@ -2,11 +2,10 @@
 
 import os
 import re
-from pathlib import Path
 
 from tieout.errors import TieoutError
 from tieout.model.report import Evidence, Finding, Report
-from tieout.paths import StrPath
+from tieout.paths import StrPath, path_of
 from tieout.sources.outcome import Context, NoEvidence, ShownSource
 from tieout.sources.rewriting import ID_DIGITS, context
 from tieout.sources.stored import as_line, is_store, outcomes_in
@@ -22,7 +21,7 @@ class SourceStore:
     """A file that only grows. Several researchers may add to it at once, and it is evidence for `check`."""
 
     def __init__(self, path: StrPath) -> None:
-        self.path = Path(path)
+        self.path = path_of(path)
 
     def add(
         self, *responses: object, query: str = "", budget: int | None = None, keep_synthesis: bool = False
