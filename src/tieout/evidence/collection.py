@@ -28,6 +28,7 @@ from tieout.model.retrieval import Retrieval
 from tieout.numbers.scanner import Block, Floats, Watchlist, scan
 from tieout.text.decoding import as_utf8, decode
 from tieout.text.own_output import OWN_OUTPUT
+from tieout.transcripts.reading import Transcripts, read_transcripts
 
 Progress = Callable[[int, int], None]
 Intervals = Sequence[tuple[float, float]]
@@ -88,12 +89,27 @@ def collect(
     outputs = {file.path for file in files if is_own_file(file.path, file.content)}
     files = [file for file in files if file.path not in outputs]
     unread += (Unread(path, OWN_OUTPUT, False) for path in sorted(outputs))
+    transcripts = read_transcripts(files, wanted.documents)
+    files, unread = [file for file in files if file not in transcripts.files], unread + transcripts.unread
     texts = read_texts(files, Drafts(wanted.documents))
     done = {entry.path for entries in (texts.only_text, texts.unread) for entry in entries}
     collection = read_files([file for file in files if file.path not in done], unread + texts.unread, wanted)
     collection.retrievals = texts.retrievals
     collection.sources = sorted({*collection.sources, *(file.path.as_posix() for file in texts.only_text)})
+    _add_transcripts(collection, transcripts, wanted.anywhere)
     return collection
+
+
+def _add_transcripts(collection: Collection, transcripts: Transcripts, anywhere: Intervals) -> None:
+    collection.observations += transcripts.observations
+    collection.retrievals += transcripts.retrievals
+    collection.sources = sorted({*collection.sources, *transcripts.sources})
+    watchlist = Watchlist(anywhere)
+    seen = np.zeros(watchlist.zones, bool)
+    seen[watchlist.find(np.array([abs(found.value) for found in transcripts.observations]))[1]] = True
+    collection.occurring = [
+        a or b for a, b in zip(collection.occurring, watchlist.reached(seen), strict=True)
+    ]
 
 
 def occurring_in(retrievals: Sequence[Retrieval], anywhere: Intervals) -> list[bool]:

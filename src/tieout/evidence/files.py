@@ -17,7 +17,7 @@ from tieout.text.scripts import SCRIPT_SUFFIXES
 
 MOST_FILES = 50_000
 
-DATA_SUFFIXES = frozenset(".json .jsonl .ndjson .csv .tsv .yaml .yml .log .txt .out".split())
+DATA_SUFFIXES = frozenset(".json .jsonl .ndjson .csv .tsv .yaml .yml .log .txt .out .eval".split())
 UNREAD_DATA_SUFFIXES = frozenset(
     ".npy .npz .pkl .pickle .parquet .arrow .feather .h5 .hdf5 "
     ".xlsx .xls .ods .db .sqlite .sqlite3 .mat .rds "
