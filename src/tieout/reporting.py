@@ -40,7 +40,7 @@ def claims_of(statements: Sequence[Statement], judgements: Mapping[Statement, Ju
             verdict=judgement.verdict,
             reason=_encodable(reason),
             context=_context(statement),
-            evidence=tuple(_evidence(judgement)),
+            evidence=tuple(evidence_of(*cited) for cited in cited_by(judgement)),
         )
 
 
@@ -50,16 +50,16 @@ def _context(statement: Statement) -> str:
     return "…" * (low > 0) + " ".join(text[low:high].split()) + "…" * (high < len(text))
 
 
-def _evidence(judgement: Judgement) -> Iterator[Evidence]:
+def cited_by(judgement: Judgement) -> Iterator[tuple[Observation, Role]]:
     if judgement.support:
-        yield _cited(judgement.support, "support")
-    yield from (_cited(step, "support") for step in judgement.route)
+        yield judgement.support, "support"
+    yield from ((step, "support") for step in judgement.route)
     if judgement.rival:
-        yield _cited(judgement.rival, "rival")
-    yield from (_cited(operand, "operand") for operand in judgement.operands[:_MOST_OPERANDS])
+        yield judgement.rival, "rival"
+    yield from ((operand, "operand") for operand in judgement.operands[:_MOST_OPERANDS])
 
 
-def _cited(observation: Observation, role: Role) -> Evidence:
+def evidence_of(observation: Observation, role: Role) -> Evidence:
     source, locator, quote = map(_encodable, located(observation))
     record = (stored_point(observation) or next(observation.points())).record
     return Evidence(

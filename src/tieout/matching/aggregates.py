@@ -36,7 +36,7 @@ def aggregate(observations: Sequence[Observation], mentioned: Collection[str]) -
     usable = [o for o in observations if o.record.origin != "generated" and not (o.in_prose or o.statistic)]
     found: list[Observation] = []
     series = []
-    for record, points in _series(usable):
+    for record, points in series_in(usable):
         series.append(tuple(points))
         if len(found) < MOST_AGGREGATES // 2:
             found += summariser.of_series(points, record)
@@ -90,7 +90,7 @@ def _is_worth_averaging(key: str) -> bool:
     return not (found and (found[-1] in ("id", "seed", "timestamp", "index") or found[-1] in SPREAD))
 
 
-def _series(observations: list[Observation]) -> Iterator[tuple[Record, list[Observation]]]:
+def series_in(observations: list[Observation]) -> Iterator[tuple[Record, list[Observation]]]:
     """Yield the values that a list, a counter or a log's repetition puts in order."""
     columns: defaultdict[tuple[object, ...], list[Observation]] = defaultdict(list)
     for observation in observations:

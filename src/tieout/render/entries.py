@@ -57,11 +57,16 @@ def entries_of(report: Report, everything: bool = False, tables: Tables | None =
     return sorted(entries, key=_rank)
 
 
+def label_of(subject: Claim | Finding) -> str:
+    if isinstance(subject, Finding):
+        return subject.severity
+    return subject.verdict if subject.kind == "result" else "setting"
+
+
 def entry_of(subject: Claim | Finding) -> Entry:
     if isinstance(subject, Finding):
         return Entry([subject], subject.severity, subject.rule, "", [subject.message])
-    label = subject.verdict if subject.kind == "result" else "setting"
-    return Entry([subject], label, subject.text, subject.context, _explanation(subject))
+    return Entry([subject], label_of(subject), subject.text, subject.context, _explanation(subject))
 
 
 def counted(number: int, noun: str) -> str:

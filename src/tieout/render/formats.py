@@ -7,8 +7,15 @@ from tieout.render.entries import Tables
 if TYPE_CHECKING:
     from tieout.checked import Checked
 
-FORMATS = ("text", "json", "markdown", "csv", "sarif", "github")
-SUFFIXES = {".json": "json", ".md": "markdown", ".csv": "csv", ".sarif": "sarif"}
+FORMATS = ("text", "json", "html", "markdown", "csv", "sarif", "github")
+SUFFIXES = {
+    ".json": "json",
+    ".html": "html",
+    ".htm": "html",
+    ".md": "markdown",
+    ".csv": "csv",
+    ".sarif": "sarif",
+}
 
 
 def rendered(checked: "Checked", form: str, everything: bool = False) -> str:
@@ -17,6 +24,10 @@ def rendered(checked: "Checked", form: str, everything: bool = False) -> str:
     match form:
         case "json":
             return report.to_json() + "\n"
+        case "html":
+            from tieout.render.page.assembly import as_html
+
+            return as_html(checked)
         case "markdown":
             from tieout.render.markdown import as_markdown
 

@@ -1,0 +1,119 @@
+// The panel that explains the selected item.
+const ORIGINS = {
+  measured: "Written by a traced process or a re-run. That shows who wrote it, not that the program is right.",
+  retrieved: "The text of a fetched or retrieved page.",
+  supplied: "A file that was handed in. How it was made is unknown.",
+  generated: "Typed, or written by a model. It verifies nothing.",
+};
+const PASSING = ["verified", "derived"];
+
+function legendOf(labels) {
+  const rows = labels.flatMap((label) => [element("dt", {}, tagOf(label)), element("dd", {}, MEANINGS[label])]);
+  return element("dl", { class: "legend" }, rows);
+}
+
+function welcome() {
+  const words = openItems.length ? `Go through ${counted(openItems.length, "open item")}` : "Go through the numbers";
+  const start = () => (openItems.length ? selectUndecided() : step(1));
+  return element(
+    "div",
+    { class: "body" },
+    element("p", {}, items.length ? "Select a marked number to see its evidence." : "No number was found."),
+    items.length > 0 && element("p", {}, element("button", { class: "primary", click: start }, words)),
+    legendOf(Object.keys(MEANINGS).filter((label) => items.some((item) => item.label === label))),
+  );
+}
+
+function detailOf(item) {
+  const move = (sign, name, click) => element("button", { "aria-label": name, title: name, "data-keep": name, click }, sign);
+  const heading = element(
+    "div",
+    { class: "heading" },
+    tagOf(item.label, item.known ? `${item.label} (known)` : item.label),
+    move("↑", "Previous", () => step(-1)),
+    move("↓", "Next", () => step(1)),
+    move("×", "Close", () => select(null)),
+  );
+  const operands = (item.operands ?? []).map((at) => items[at]);
+  const rule = data.rules[item.title];
+  return element(
+    "div",
+    { class: `body ${item.label}` },
+    heading,
+    titleOf(item),
+    element("p", { class: "place" }, item.place),
+    item.context && element("blockquote", { dir: "auto" }, item.context),
+    element("p", { class: "reason" }, item.reason),
+    element("p", { class: "faint" }, rule?.reason ?? MEANINGS[item.label], item.known && " The baseline holds it."),
+    item.signed && element("p", { class: "signed" }, item.signed),
+    operands.length > 0 && element("p", { class: "actions" }, "Computed from", operands.map(linkTo)),
+    // The value that speaks against a claim matters more than where its digits happen to occur.
+    (item.cited ?? []).toSorted((a, b) => (b[0] === "rival") - (a[0] === "rival")).map((cited) => exhibitOf(item, ...cited)),
+  );
+}
+
+function titleOf(item) {
+  const figure = (name, value, style) => element("span", { class: style }, element("small", {}, name), " ", value);
+  if (!item.measured) return element("h2", {}, item.title);
+  const figures = [figure("Document", item.title, ""), figure("Evidence", item.measured, "measured")];
+  return element("h2", { class: "versus" }, figures);
+}
+
+function linkTo(item) {
+  return element("button", { class: `tag ${item.label}`, title: item.label, click: () => select(item) }, item.title);
+}
+
+function roleName(item, role) {
+  if (role === "operand") return "Operand";
+  if (role === "rival") return item.measured && !PASSING.includes(item.label) ? "The value for this subject" : "Nearest by subject";
+  return PASSING.includes(item.label) || item.label === "setting" ? "Backing" : "Where the claimed value occurs";
+}
+
+function exhibitOf(item, role, number, factor) {
+  const { source, origin, lines, computed, more, url, process, plot } = data.exhibits[number];
+  const rows = lines.map(([place, before, value, after]) =>
+    element(
+      "tr",
+      { class: value ? "own" : "" },
+      element("th", { scope: "row" }, place),
+      element("td", {}, before, value && element("mark", {}, value), after),
+    ),
+  );
+  const isWeb = /^https?:\/\//i.test(url ?? "");
+  return element(
+    "section",
+    { class: "exhibit", "data-role": role },
+    element(
+      "div",
+      {},
+      element("h3", {}, roleName(item, role)),
+      element("span", { class: "origin", "data-origin": origin, title: ORIGINS[origin] }, origin),
+    ),
+    computed && element("p", {}, element("strong", {}, computed)),
+    source && source !== url && element("p", { class: "faint" }, source),
+    url && element("p", {}, isWeb ? element("a", { href: url, target: "_blank", rel: "noreferrer" }, url) : url),
+    element("table", { class: "lines" }, rows),
+    more && element("p", { class: "faint" }, `and ${more} more`),
+    process && element("p", { class: "process" }, "Written by ", element("code", {}, process)),
+    plot && plotOf(plot, factor, role === "operand" ? undefined : item.claimed),
+  );
+}
+
+/** Paper has no panel, so the reasons follow the document. */
+function appendix() {
+  const entries = ordered
+    .filter((item) => item.open || item.label === "warning")
+    .map((item) => {
+      const decision = decisions.of(item);
+      return element(
+        "li",
+        {},
+        element("p", {}, tagOf(item.label), " ", element("strong", {}, item.title), ` at ${item.place}`),
+        element("p", {}, item.reason),
+        item.signed && element("p", {}, item.signed),
+        decision && element("p", {}, element("strong", {}, `${PAST[decision]}, unsigned: `), decisions.draft(item).reason),
+      );
+    });
+  return entries.length ? [element("h2", {}, "Open items and warnings"), element("ol", {}, entries)] : [];
+}
+
