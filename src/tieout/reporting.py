@@ -1,6 +1,7 @@
 """Turns the matcher's judgements into the report's claims."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,6 +14,7 @@ from tieout.model.statement import Statement
 
 _MOST_OPERANDS = 12
 _CONTEXT_MARGIN = 200
+_SPACE = re.compile(r"\s+")
 
 
 def claims_of(statements: Sequence[Statement], judgements: Mapping[Statement, Judgement]) -> Iterator[Claim]:
@@ -39,15 +41,19 @@ def claims_of(statements: Sequence[Statement], judgements: Mapping[Statement, Ju
             kind=statement.kind,
             verdict=judgement.verdict,
             reason=_encodable(reason),
-            context=_context(statement),
+            context="".join(context_of(statement)),
             evidence=tuple(evidence_of(*cited) for cited in cited_by(judgement)),
         )
 
 
-def _context(statement: Statement) -> str:
+def context_of(statement: Statement) -> tuple[str, str, str]:
+    """Return the words before the number, the number, and the words after it."""
     text, (start, end) = statement.sentence.text, statement.extent
     low, high = max(0, start - _CONTEXT_MARGIN), end + _CONTEXT_MARGIN
-    return "…" * (low > 0) + " ".join(text[low:high].split()) + "…" * (high < len(text))
+    before, number, after = (
+        _SPACE.sub(" ", part) for part in (text[low:start], text[start:end], text[end:high])
+    )
+    return "…" * (low > 0) + before.lstrip(), number, after.rstrip() + "…" * (high < len(text))
 
 
 def cited_by(judgement: Judgement) -> Iterator[tuple[Observation, Role]]:

@@ -2,12 +2,15 @@
 
 import functools
 import os
+import re
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from tieout.errors import TieoutError
 from tieout.render.formats import FORMATS, SUFFIXES, rendered
@@ -17,6 +20,18 @@ if TYPE_CHECKING:
     from tieout.checked import Checked
 
 Command = TypeVar("Command", bound=Callable[..., None])
+
+_NAMING_INPUTS = (
+    "--evidence",
+    "--run",
+    "--trust",
+    "--notes",
+    "--plan",
+    "--tolerance",
+    "--config",
+    "--no-config",
+)
+"""`approve` needs these again, to see what the check saw. It reads the snapshots that `--online` left."""
 
 
 def online_options(command: Command) -> Command:
@@ -44,7 +59,7 @@ class Reporting(NamedTuple):
 
         A `diff` has standard output to itself, so that it can be piped to `git apply`.
         """
-        text = rendered(checked, self.form, self.everything)
+        text = rendered(checked, self.form, self.everything, _approve_command(click.get_current_context()))
         if self.output:
             _write(self.output, self.form, text, checked)
             click.echo(f"{closing(checked.report)}\nWrote {printable(str(self.output))}.", err=True)
@@ -82,6 +97,21 @@ def reports(command: Callable[..., None]) -> Callable[..., None]:
         command(reporting=Reporting(form, path, everything, fail_on), **rest)
 
     return with_reporting
+
+
+def _approve_command(context: click.Context) -> str:
+    """Return the `approve` command for the documents and evidence of the command that is running."""
+    words = ["tieout", "approve", *["--audit"] * (context.command.name == "audit")]
+    for parameter in context.command.params:
+        name, given = parameter.opts[0], context.params.get(parameter.name or "")
+        if context.get_parameter_source(parameter.name or "") is not ParameterSource.COMMANDLINE:
+            continue
+        for value in given if isinstance(given, tuple) else [given]:
+            if isinstance(parameter, click.Argument):
+                words.append(f"./{value}" if re.match("-.", str(value)) else str(value))
+            elif name in _NAMING_INPUTS:
+                words += [name] if value is True else [name, str(value)]
+    return shlex.join(words)
 
 
 def _writable(path: Path) -> Path:

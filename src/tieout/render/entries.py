@@ -27,6 +27,8 @@ class Entry(NamedTuple):
     """The number, the rule, or the size of a group."""
     context: str
     lines: list[str]
+    cause: str = ""
+    """For a group, what its subjects share."""
 
     @property
     def known(self) -> bool:
@@ -79,8 +81,12 @@ def _rank(entry: Entry) -> int:
     )
 
 
+def clauses(reason: str) -> list[str]:
+    return re.split(r"; (?=\S+ \S)|, (?=but )", reason)
+
+
 def _explanation(claim: Claim) -> list[str]:
-    lines = re.split(r"; (?=\S+ \S)|, (?=but )", claim.reason)
+    lines = clauses(claim.reason)
     lines += [
         f"> {evidence.quote}"
         for evidence in claim.evidence
@@ -135,7 +141,7 @@ def _of_claims(group: list[Claim], table_size: int) -> Entry:
         ]
     examples = ", ".join(claim.text for claim in group[:_EXAMPLES])
     lines.append(f"{examples} and {len(group) - _EXAMPLES} more{_reach(group)}; --all lists each")
-    return Entry(group, first.verdict, title, first.context, lines)
+    return Entry(group, first.verdict, title, first.context, lines, lines[0])
 
 
 def _finding_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
@@ -148,7 +154,7 @@ def _finding_entries(findings: Sequence[Finding]) -> Iterator[Entry]:
         else:
             first = group[0]
             places = f"in {len(group)} places{_reach(group)}; --all lists each"
-            yield Entry(group, first.severity, first.rule, "", [first.message, places])
+            yield Entry(group, first.severity, first.rule, "", [first.message, places], first.message)
 
 
 def _reach(group: Sequence[Claim] | Sequence[Finding]) -> str:

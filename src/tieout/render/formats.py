@@ -18,7 +18,9 @@ SUFFIXES = {
 }
 
 
-def rendered(checked: "Checked", form: str, everything: bool = False) -> str:
+def rendered(
+    checked: "Checked", form: str, everything: bool = False, approve_command: str = "tieout approve DOC..."
+) -> str:
     """Return the whole output, which ends in a newline. That of `text` has colours."""
     report = checked.report
     match form:
@@ -27,7 +29,7 @@ def rendered(checked: "Checked", form: str, everything: bool = False) -> str:
         case "html":
             from tieout.render.page.assembly import as_html
 
-            return as_html(checked)
+            return as_html(checked, "" if report.evaluation else approve_command)
         case "markdown":
             from tieout.render.markdown import as_markdown
 

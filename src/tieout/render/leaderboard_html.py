@@ -1,12 +1,11 @@
 """The leaderboard as one page, with no script and no request."""
 
-import html
 import math
 from collections.abc import Iterator, Sequence
 
 from tieout.evaluation.leaderboard.model import Leaderboard, Standing
+from tieout.render import markup
 from tieout.render.leaderboard import irregular_table, standings_table, tasks_table
-from tieout.render.text import printable
 
 _HEAD = """<!doctype html>
 <html lang="en">
@@ -39,7 +38,7 @@ _LONGEST_LABEL = 24
 
 
 def as_html(board: Leaderboard) -> str:
-    parts = [_HEAD, _table(standings_table(board)), *(f"<p>{_text(note)}</p>" for note in board.notes)]
+    parts = [_HEAD, _table(standings_table(board)), *(f"<p>{markup.text(note)}</p>" for note in board.notes)]
     if board.systems:
         parts += [
             "<h2>Task score against CAS</h2>",
@@ -55,13 +54,9 @@ def as_html(board: Leaderboard) -> str:
     return "\n".join([*parts, "</html>\n"])
 
 
-def _text(untrusted: str) -> str:
-    return html.escape(printable(untrusted))
-
-
 def _table(rows: list[list[str]]) -> str:
-    header = "".join(f'<th scope="col">{_text(cell)}</th>' for cell in rows[0])
-    body = "\n".join("<tr>" + "".join(f"<td>{_text(cell)}</td>" for cell in row) for row in rows[1:])
+    header = "".join(f'<th scope="col">{markup.text(cell)}</th>' for cell in rows[0])
+    body = "\n".join("<tr>" + "".join(f"<td>{markup.text(cell)}</td>" for cell in row) for row in rows[1:])
     return f'<div class="wide"><table><tr>{header}\n{body}</table></div>'
 
 
@@ -71,7 +66,7 @@ def _svg(title: str, height: float, shapes: list[str]) -> str:
 
 
 def _label(x: float, y: float, words: str, anchor: str = "start") -> str:
-    return f'<text x="{x:.1f}" y="{y + 4:.1f}" text-anchor="{anchor}">{_text(words)}</text>'
+    return f'<text x="{x:.1f}" y="{y + 4:.1f}" text-anchor="{anchor}">{markup.text(words)}</text>'
 
 
 def _line(x1: float, y1: float, x2: float, y2: float, attributes: str = 'class="faint"') -> str:
@@ -89,7 +84,7 @@ def _name(standing: Standing, rank: int) -> str:
 
 def _group(standing: Standing, *shapes: str) -> str:
     direction = "up" if standing.moved > 0 else "down" if standing.moved else "level"
-    return f'<g class="{direction}"><title>{_text(standing.system)}</title>{"".join(shapes)}</g>'
+    return f'<g class="{direction}"><title>{markup.text(standing.system)}</title>{"".join(shapes)}</g>'
 
 
 def _ticks(top: float) -> list[float]:

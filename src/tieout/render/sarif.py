@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import quote
 
-from tieout.model.report import PASSING, Claim, Evidence, Finding, Report
+from tieout.model.report import PASSING, Claim, Evidence, Finding, Report, Verdict
 from tieout.render import summary
 from tieout.render.entries import entry_of, from_here, level_of
 from tieout.render.text import printable
+from tieout.rules.catalogue import explanations
 from tieout.version import VERSION
 
 Json = dict[str, Any]
@@ -45,14 +46,11 @@ def as_sarif(report: Report, everything: bool = False) -> str:
 
 
 def _rule(name: str) -> Json:
-    meaning = next((text for verdict, text in summary.MEANINGS.items() if verdict == name), None)
-    title = name.replace("-", " ").capitalize()
-    return {
-        "id": name,
-        "shortDescription": {"text": f"{title} number" if meaning else title},
-        "fullDescription": {"text": meaning or f"The document breaks the rule {name}."},
-        "help": {"text": f"Run: tieout explain {'CLAIM_ID' if meaning else name}"},
-    }
+    title = name.replace("-", " ").capitalize() + " number" * (name in get_args(Verdict))
+    rule = {"id": name, "shortDescription": {"text": title}}
+    if said := explanations().get(name):
+        rule |= {"fullDescription": _message(said.reason), "help": _message(said.remedy)}
+    return rule
 
 
 def _of_claim(claim: Claim) -> Json:

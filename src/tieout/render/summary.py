@@ -10,15 +10,6 @@ from tieout.render.entries import counted
 
 Rows = Sequence[Sequence[str]]
 
-MEANINGS: dict[Verdict, str] = {
-    "verified": "The evidence holds this value for this subject.",
-    "derived": "It is correctly computed from values that hold.",
-    "contradicted": "The evidence, or the arithmetic, gives another value for this subject.",
-    "misattributed": "The value is real, but belongs to another subject or another source.",
-    "generated": "Its only backing was typed, or written by a model.",
-    "unsupported": "Nothing backs it, or only a coincidence does.",
-    "unchecked": "What should back it could not be read.",
-}
 _SKIPPED_NAMES = 3
 
 

@@ -2,19 +2,21 @@
 
 import base64
 import hashlib
+from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
+from typing import get_args
 
 import msgspec
 
 from tieout.checked import Checked
+from tieout.model.report import Verdict
 from tieout.policy.decisions import DECISIONS_FORMAT
-from tieout.render.page import markup
+from tieout.render import markup
 from tieout.render.page.document import Documents
 from tieout.render.page.exhibits import Exhibits
 from tieout.render.page.items import items_of
 from tieout.render.page.overview import overview
-from tieout.render.summary import MEANINGS
 from tieout.render.text import printable
 from tieout.rules.catalogue import explanations
 
@@ -23,16 +25,18 @@ _SCRIPTS = ("shared.js", "decisions.js", "plot.js", "detail.js", "form.js", "lis
 """They run as one module, in this order."""
 
 
-def as_html(checked: Checked, approve_command: str = "tieout approve DOC...") -> str:
-    """`approve_command` is what signs the exported decisions, without its `--decisions`."""
+def as_html(checked: Checked, approve_command: str) -> str:
+    """`approve_command` signs the exported decisions, once it has `--decisions`. It is empty if none can."""
     report, examination = checked.report, checked.examination
     exhibits = Exhibits(examination.collection.observations)
+    items, causes = items_of(checked, exhibits)
     data = {
-        "items": items_of(checked, exhibits),
+        "items": items,
+        "causes": causes,
         "exhibits": exhibits.exhibits,
         "series": exhibits.plots.series,
-        "meanings": MEANINGS,
-        "rules": {finding.rule: explanations().get(finding.rule) for finding in report.findings},
+        "verdicts": _explained(get_args(Verdict)),
+        "rules": _explained(finding.rule for finding in report.findings),
         "schema": DECISIONS_FORMAT,
         "binding": checked.binding.digest,
         "command": printable(approve_command),
@@ -48,11 +52,18 @@ def as_html(checked: Checked, approve_command: str = "tieout approve DOC...") ->
         script_hash=_hash(script),
         title=markup.text(", ".join(names[:2]) + f" and {len(names) - 2} more" * (len(names) > 2)),
         decision=report.decision,
-        overview=overview(report),
+        overview=overview(report, has_open_items=bool(checked.items)),
         articles="\n".join(articles),
         # Without "<", nothing in the data can end its element.
         data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),
     )
+
+
+def _explained(names: Iterable[str]) -> dict[str, dict[str, str]]:
+    known = explanations()
+    return {
+        name: {"reason": known[name].reason, "remedy": known[name].remedy} for name in names if name in known
+    }
 
 
 def _read(name: str) -> str:

@@ -35,21 +35,51 @@ function detailOf(item) {
     move("×", "Close", () => select(null)),
   );
   const operands = (item.operands ?? []).map((at) => items[at]);
-  const rule = data.rules[item.title];
+  const said = item.around ? data.verdicts[item.label] : data.rules[item.title];
+  const [causeTitle, cause] = data.causes[item.cause] ?? [];
+  // The value that speaks against a claim matters more than where its digits happen to occur.
+  const cited = (item.cited ?? []).toSorted((a, b) => (b[0] === "rival") - (a[0] === "rival"));
+  const origins = [...new Set(cited.map(([, number]) => data.exhibits[number].origin))];
+  const note = (name, words) => element("p", { class: "note" }, element("strong", {}, `${name}: `), withCode(words));
   return element(
     "div",
     { class: `body ${item.label}` },
     heading,
     titleOf(item),
-    element("p", { class: "place" }, item.place),
-    item.context && element("blockquote", { dir: "auto" }, item.context),
-    element("p", { class: "reason" }, item.reason),
-    element("p", { class: "faint" }, rule?.reason ?? MEANINGS[item.label], item.known && " The baseline holds it."),
+    element("p", { class: "place" }, item.place, item.around && ` · id ${item.id}`),
+    item.around && element("blockquote", { dir: "auto" }, inContext(item)),
+    element("p", {}, withCode(said?.reason ?? MEANINGS[item.label]), item.known && " The baseline holds it."),
+    element("ul", { class: "reasons" }, item.reasons.map((line) => element("li", {}, line))),
+    cause && item.around && element("p", { class: "aside" }, `One cause for ${causeTitle}`, !item.reasons.join("; ").startsWith(cause) && `: ${cause}`, "."),
+    item.rerun && element("p", { class: "aside" }, item.rerun),
     item.signed && element("p", { class: "signed" }, item.signed),
     operands.length > 0 && element("p", { class: "actions" }, "Computed from", operands.map(linkTo)),
-    // The value that speaks against a claim matters more than where its digits happen to occur.
-    (item.cited ?? []).toSorted((a, b) => (b[0] === "rival") - (a[0] === "rival")).map((cited) => exhibitOf(item, ...cited)),
+    cited.map((each) => exhibitOf(item, ...each)),
+    item.candidates && candidatesOf(item),
+    origins.map((origin) => note(`Origin “${origin}”`, ORIGINS[origin])),
+    said && !PASSING.includes(item.label) && note("To mend it", said.remedy),
   );
+}
+
+/** The number among its words, with at most `lead` characters before it. */
+function inContext({ around: [before, after], title }, lead = Infinity) {
+  const kept = before.length > lead ? `…${before.slice(-lead).replace(/^\S{0,12}\s/, "")}` : before;
+  return [kept.toWellFormed(), element("b", {}, title), after];
+}
+
+function candidatesOf(item) {
+  const rows = item.candidates.map(([value, hasValue, place, why]) =>
+    element(
+      "li",
+      {},
+      element("strong", {}, value),
+      hasValue && element("span", { class: "origin" }, "the claimed value"),
+      element("p", {}, element("code", {}, place)),
+      element("p", { class: "faint" }, why),
+    ),
+  );
+  const title = element("summary", {}, `${counted(rows.length, "candidate")} weighed`);
+  return element("details", { class: "candidates", ...(item.open && { open: "" }) }, title, element("ol", {}, rows));
 }
 
 function titleOf(item) {
@@ -95,7 +125,7 @@ function exhibitOf(item, role, number, factor) {
     element("table", { class: "lines" }, rows),
     more && element("p", { class: "faint" }, `and ${more} more`),
     process && element("p", { class: "process" }, "Written by ", element("code", {}, process)),
-    plot && plotOf(plot, factor, role === "operand" ? undefined : item.claimed),
+    plot && plotOf(plot, factor, role === "operand" ? undefined : (item.claimed ?? undefined)),
   );
 }
 
@@ -109,7 +139,7 @@ function appendix() {
         "li",
         {},
         element("p", {}, tagOf(item.label), " ", element("strong", {}, item.title), ` at ${item.place}`),
-        element("p", {}, item.reason),
+        element("p", {}, item.reasons.join("; ")),
         item.signed && element("p", {}, item.signed),
         decision && element("p", {}, element("strong", {}, `${PAST[decision]}, unsigned: `), decisions.draft(item).reason),
       );

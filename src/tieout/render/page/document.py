@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from tieout.model.document import Block, BlockKind, Cell, Document, Entry, Table, Text
 from tieout.model.report import Report
 from tieout.model.statement import Statement
+from tieout.render import markup
 from tieout.render.entries import label_of
-from tieout.render.page import markup
 from tieout.render.page.inline import inline
 from tieout.render.page.marks import Marks, blocks_of, texts_of
 

@@ -1,4 +1,7 @@
 // Where a reviewer accepts or rejects the selected item.
+/** The items that the last press of "The same for…" decided, so that it can be taken back. */
+let lastSpread = [];
+
 function formOf(item) {
   const choice = (decision, name) =>
     element("button", { "data-decision": decision, click: () => decide(item, decision) }, name);
@@ -19,7 +22,10 @@ function formOf(item) {
   reason.value = decisions.draft(item).reason;
   const spread = () => {
     const { decision, reason } = decisions.draft(item);
-    changeDecisions(undecidedLike(item), { decision, reason });
+    const taken = lastSpread;
+    lastSpread = taken.length ? [] : undecidedLike(item);
+    if (taken.length) changeDecisions(taken, { decision: "", reason: "" });
+    else changeDecisions(lastSpread, { decision, reason });
   };
   return element(
     "div",
@@ -37,9 +43,13 @@ function decide(item, decision) {
   if (decision) byId("reason").focus();
 }
 
+/** Those that a search or a filter picked out, or else those with the same cause. */
 function undecidedLike(item) {
-  return openItems.filter((other) => item.cause && other.cause === item.cause && !decisions.of(other));
+  const alike = isPicked(item) ? listed : openItems.filter((other) => "cause" in item && other.cause === item.cause);
+  return alike.filter(VIEWS.Undecided);
 }
+
+const isPicked = (item) => (filter.words.length > 0 || filter.labels.size > 0) && listed.includes(item);
 
 function refreshForm(item) {
   if (!item?.open) return;
@@ -50,7 +60,7 @@ function refreshForm(item) {
   }
   if (byId("reason").value !== reason) byId("reason").value = reason;
   const isLacking = decision && !decisions.of(item);
-  const standing = item.context ? `It stays ${item.label}, whatever you decide.` : "It stays in the report.";
+  const standing = item.around ? `It stays ${item.label}, whatever you decide.` : "It stays in the report.";
   byId("hint").className = isLacking || decisions.isAtRisk ? "needed" : "";
   byId("hint").textContent = isLacking
     ? "To accept it, give a reason."
@@ -58,7 +68,9 @@ function refreshForm(item) {
       ? "This browser keeps nothing: export before you leave."
       : standing;
   const alike = decisions.of(item) ? undecidedLike(item).length : 0;
-  byId("alike").hidden = !alike;
-  byId("alike").textContent = `The same for ${counted(alike, "other")} with this cause`;
+  byId("alike").hidden = !alike && !lastSpread.length;
+  byId("alike").textContent = lastSpread.length
+    ? `Undo it for ${counted(lastSpread.length, "other")}`
+    : `The same for ${counted(alike, "other")} ${isPicked(item) ? "in the list" : "with this cause"}`;
 }
 

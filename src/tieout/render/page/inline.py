@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from tieout.model.document import Text
-from tieout.render.page import markup
+from tieout.render import markup
 from tieout.render.page.marks import Mark
 
 _SCRIPT = re.compile(r"([_^])\{([^{}]*)\}|(_)(\d+|[^\W_])|(\^)([-−]?\d+|[^\W\d_]+|[*†])")

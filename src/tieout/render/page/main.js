@@ -11,12 +11,13 @@ function select(item, { focus } = {}) {
   highlight(item, true);
   document.body.classList.toggle("selecting", Boolean(item));
   showList(false);
+  lastSpread = [];
   if (filter.view === "Undecided") applyFilter();
-  showInList(item);
+  showInList(item, item?.cause !== before?.cause);
   byId("detail").replaceChildren(...(item ? [detailOf(item), ...(item.open ? [formOf(item)] : [])] : [welcome()]));
   byId("detail").scrollTop = 0;
   refreshForm(item);
-  byId("announcement").textContent = item ? `${item.title}, ${item.label}. ${item.reason}` : "";
+  byId("announcement").textContent = item ? `${item.title}, ${item.label}. ${item.reasons.join("; ")}` : "";
   if (item) reveal(item.mark ?? byId("overview"));
   const targets = [byId("detail").querySelector(`[data-keep="${keep}"]`), item?.[focus], (item ?? before)?.mark, byId("detail")];
   if (item || before) targets.find((target) => target?.checkVisibility())?.focus({ preventScroll: true });
@@ -57,8 +58,8 @@ function showDecisions(targets) {
   for (const item of targets) {
     if (decisions.of(item)) item.mark?.setAttribute("data-decision", PAST[decisions.of(item)]);
     else item.mark?.removeAttribute("data-decision");
-    refreshRow(item);
   }
+  refreshRows();
   const decided = openItems.filter((item) => decisions.of(item)).length;
   const progress = openItems.length ? `${decided} of ${counted(openItems.length, "open item")} decided` : "";
   if (byId("progress").textContent !== progress) byId("progress").textContent = progress;
@@ -116,6 +117,7 @@ function setUpDialogs() {
   byId("shortcuts").checked = storage.read("shortcuts") !== false;
   byId("shortcuts").onchange = () => storage.write("shortcuts", byId("shortcuts").checked);
   byId("command").textContent = `${data.command} --decisions ${DECISIONS_FILE}`;
+  byId(data.command ? "unsigned" : "signing").hidden = true;
   byId("download").onclick = downloadDecisions;
   byId("reviewer").oninput = () => {
     decisions.reviewer = byId("reviewer").value;

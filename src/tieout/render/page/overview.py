@@ -2,20 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from typing import get_args
 
-from tieout.model.report import Decision, Report
+from tieout.model.report import Report, Verdict
 from tieout.render import summary
 from tieout.render.entries import counted
-from tieout.render.page.markup import text
-
-_DECISIONS: dict[Decision, str] = {
-    "pass": "Nothing is left to decide",
-    "review": "A person has to look",
-    "fail": "The check fails",
-}
+from tieout.render.markup import text
 
 
-def overview(report: Report) -> str:
+def overview(report: Report, has_open_items: bool) -> str:
     scores = report.scores
     figures = {"results checked": f"{scores.checked} of {scores.results}"}
     if scores.cas is not None:
@@ -23,16 +18,26 @@ def overview(report: Report) -> str:
         figures["by the published rule"] = f"{scores.cas_published:.2f}"
     figures["findings"] = str(len(report.findings))
     terms = "".join(f"<div><dt>{name}</dt><dd>{value}</dd></div>" for name, value in figures.items())
-    remarks = dict.fromkeys([*summary.outcomes(report), *report.notes])
+    outcomes = dict.fromkeys(summary.outcomes(report))
+    standing = "".join(f'<p class="outcome">{text(line)}</p>' for line in outcomes)
+    notes = _list(note for note in report.notes if note not in outcomes)
     return (
-        f'<section id="overview" aria-label="Summary"><h2>{_DECISIONS[report.decision]}</h2>'
-        f"<dl>{terms}</dl>{_bar(report)}{_list(remarks)}{''.join(_folds(report))}</section>"
+        f'<section id="overview" aria-label="Summary"><h2>{_headline(report, has_open_items)}</h2>{standing}'
+        f"<dl>{terms}</dl>{_bar(report)}{notes}{''.join(_folds(report))}</section>"
     )
+
+
+def _headline(report: Report, has_open_items: bool) -> str:
+    if report.decision != "pass":
+        return "The check fails" if report.decision == "fail" else "A person has to look"
+    if has_open_items:
+        return "The check passes, but the evidence does not back all of it"
+    return "The evidence backs every result" if report.scores.results else "No result was found"
 
 
 def _bar(report: Report) -> str:
     verdicts = Counter(claim.verdict for claim in report.claims if claim.kind == "result")
-    present = [verdict for verdict in summary.MEANINGS if verdicts[verdict]]
+    present = [verdict for verdict in get_args(Verdict) if verdicts[verdict]]
     parts, start = [], 0.0
     for verdict in present:
         width = 100 * verdicts[verdict] / verdicts.total()

@@ -16,6 +16,7 @@ function plotOf(plot, factor, claimed) {
   const around = (size) => [found + size, found - size];
   const claims = claimed === undefined ? [] : spread === undefined ? [claimed] : around(claimed);
   const all = [...ys, ...claims, ...around(spread ?? 0)];
+  if (!all.every(Number.isFinite)) return [];
   const [low, high] = [Math.min(...all), Math.max(...all)];
   const y = scale(low, high, PLOT.bottom - 4, PLOT.top);
   const inset = series.axis ? 4 : 40;

@@ -1,4 +1,4 @@
-"""The one way in which text enters the page's markup."""
+"""The one way in which text enters a page's markup."""
 
 from html import escape
 
