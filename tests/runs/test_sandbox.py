@@ -39,7 +39,8 @@ def test_the_host_stays_out_of_sight(record, backend, write, monkeypatch):
     assert "hunter3" not in str(events(run, "exec")) + str(events(run, "start"))
 
 
-def test_the_trace_and_the_key_cannot_be_reached_through_the_input(record, backend):
+def test_the_trace_and_the_keys_cannot_be_reached_through_the_input(record, backend, write):
+    write("config/tieout/approval-key.pem", "a person's own")
     script = "find /input -type f -size +0 | sort; cat /input/config/tieout/signing-key.pem"
     run = record(script, {"a.txt": "a"}, input=".", backend=backend)
     assert run.said.split() == ["/input/config/tieout/signing-key.pub", "/input/task/a.txt"]

@@ -56,7 +56,7 @@ def check_options(command: Callable[..., None]) -> Callable[..., None]:
         shared = {name: rest.pop(name) for name in ("online", "allow_hosts", "config")}
         own = {name: rest.pop(name) for name in ("evidence", "runs", "trust", "notes", "plan", "tolerance")}
         if not audit:
-            command(examine=functools.partial(_check, documents, **own, **shared), **rest)
+            command(examine=functools.partial(_check, documents=documents, **own, **shared), **rest)
             return
         if len(documents) > 1 or any(value not in (None, ()) for value in own.values()):
             raise click.UsageError("--audit takes one folder, and finds the evidence itself")

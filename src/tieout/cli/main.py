@@ -23,6 +23,8 @@ _UNWRAPPED = "\b\n"
 
 _COMMANDS = (
     "check",
+    "explain",
+    "approve",
     "run",
     "verify",
     "trace",

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from tieout.errors import TieoutError
-from tieout.model.report import Approval, ApprovalStatus, Finding, ItemDecision, Report
+from tieout.model.report import Approval, ApprovalStatus, Finding, Report
 from tieout.paths import StrPath
 from tieout.policy.approval_record import Record, TamperedError, read_record
+from tieout.policy.approving import recorded_choices
 from tieout.policy.binding import Binding, folder_of
 from tieout.policy.choice import spelled
 from tieout.rules.catalogue import NOT_APPROVED
@@ -54,7 +55,7 @@ def with_approval(checked: "Checked", path: Path | None, approvers: Sequence[Str
     approval = _judged(checked, path or record_path(checked), {*map(trusted_fingerprint, approvers)})
     report = replace(checked.report, approval=approval)
     if approval.status == "approved":
-        return replace(report, decision="pass", notes=(*report.notes, approval.message))
+        return replace(report, decision="pass")
     finding = Finding(
         rule=NOT_APPROVED, severity="error", message=approval.message, file=approval.record, line=None
     )
@@ -87,12 +88,7 @@ def _judged(checked: "Checked", path: Path, trusted: Collection[str]) -> Approva
     )
     if change := difference(record.binding, checked.binding):
         return replace(approval, status=change[0], message=f"since it was approved, {change[1]}")
-    now = {(item.id, item.name) for item in checked.items}
-    decisions = tuple(
-        ItemDecision(id=item.id, decision=item.decision, reason=item.reason)
-        for item in said.items
-        if item.decision != "undecided" and (item.id, item.found) in now
-    )
+    decisions = tuple(recorded_choices(record, checked).values())
     status, message = next(_objections(record, checked), (approval.status, approval.message))
     return replace(approval, status=status, message=message, decisions=decisions)
 
@@ -105,11 +101,7 @@ def _objections(record: Record, checked: "Checked") -> Iterator[tuple[ApprovalSt
         yield "rejected", f"{said.approver} rejected {_some(named)}"
     accepted = {(item.id, item.found) for item in said.items if item.decision == "accept"}
     undecided = {i.id: f"{i.text or i.found} in {i.file}" for i in said.items if i.decision == "undecided"}
-    undecided |= {
-        item.id: f"{item.text or item.name} at {item.position}"
-        for item in checked.items
-        if (item.id, item.name) not in accepted
-    }
+    undecided |= {item.id: item.title for item in checked.items if (item.id, item.name) not in accepted}
     if undecided:
         yield "undecided", f"{said.approver} has not decided on {_some([*undecided.values()])}"
 

@@ -34,6 +34,15 @@ class Item(NamedTuple):
     """Words that tell it from others like it, wherever in its file it moves."""
     subject: Claim | Finding | None
 
+    @property
+    def place(self) -> str:
+        position = self.position
+        return str(position) if position.line or position.locator else position.file
+
+    @property
+    def title(self) -> str:
+        return f"{self.text or self.name} at {self.place}"
+
 
 def open_items(report: Report, examination: "Examination") -> list[Item]:
     statements = examination.statements

@@ -23,7 +23,7 @@ def printable(text: str) -> str:
 
 
 def render(report: Report, everything: bool = False, tables: Tables | None = None) -> str:
-    entries = map(_entry, entries_of(report, everything, tables))
+    entries = map(entry_text, entries_of(report, everything, tables))
     footer = [*map(printable, [*summary.skipped_lines(report, everything), *report.notes]), closing(report)]
     return "\n\n".join([*entries, *map(columns, summary.listings(report).values()), "\n".join(footer)])
 
@@ -37,7 +37,7 @@ def _label(word: str) -> str:
     return click.style(word, fg=_COLOURS.get(word), bold=True)
 
 
-def _entry(entry: Entry) -> str:
+def entry_text(entry: Entry) -> str:
     place = click.style(printable(place_of(entry.subjects[0])), bold=True)
     title = printable(entry.title) + " (known)" * entry.known
     lines = [f'"{entry.context}"'] * bool(entry.context) + entry.lines

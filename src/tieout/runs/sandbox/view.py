@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tieout.runs.options import Options
 from tieout.runs.record.events import INPUT, OUTPUT
+from tieout.runs.record.keys import default_key_path
 from tieout.runs.sandbox.python_env import active_python, parts_of, python_env
 
 NOBODY = 65534
@@ -62,7 +63,8 @@ def view_of(options: Options, scratch: Path) -> View:
     implied = [] if options.image else _host_software(pythons, view)
     view.shown = [str(path) for path in _outermost([*implied, *options.mounts])]
     view.binds = [Bind(Path(path), Path(path)) for path in view.shown]
-    hidden = [options.out, options.signing_key]
+    own_keys = sorted(default_key_path().parent.resolve().glob("*.pem"))  # a person approves with one
+    hidden = list(dict.fromkeys([options.out, options.signing_key, *own_keys]))
     masks = _masks([Bind(path, path) for path in _outermost(implied)], [Path.home()], scratch)
     if options.input:
         view.binds.append(Bind(options.input, Path(INPUT)))
