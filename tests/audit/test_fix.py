@@ -95,6 +95,8 @@ def test_cited_and_waived_numbers_are_left(sound):
             "has TBD accuracy",
         ),
         ("It has 92.4% recall.", {"accuracy": 0.8731}, "TBD recall"),
+        ("It scores +4.2% accuracy.", {"accuracy": 0.8731}, "TBD accuracy"),
+        ("The latency is 3.1 ms.", {"latency": 0.0412}, "is TBD"),
     ],
 )
 def test_the_only_measured_value_of_a_metric_goes_to_one_claim(repo, text, result, expected):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tieout.examination import Examination
+from tieout.matching.sole import by_sole_values
 from tieout.measurements.reported import announces_sample, is_chosen_or_sample, is_small_count, looks_measured
-from tieout.measurements.sole import by_sole_values
 from tieout.measurements.surroundings import Surroundings
 from tieout.measurements.trails import Tracker, Trail
 from tieout.model.judgement import Doubt, Judgement
@@ -29,7 +29,8 @@ class Followed(NamedTuple):
 def follow(examination: Examination, tracker: Tracker, paths: Mapping[str, str]) -> Followed:
     """`paths` leads from each document's name in the report to its path in the project."""
     judgements, collection = dict(examination.judgements), examination.collection
-    judgements |= by_sole_values(judgements, collection.observations, tracker.has_script)
+    tolerance = examination.policy.configuration.tolerance
+    judgements |= by_sole_values(judgements, collection.observations, tolerance, tracker.has_script)
     amended, trails, headings = [], {}, {}
     for document, claims in zip(examination.documents, examination.claims, strict=True):
         surroundings, statements = Surroundings(document), []

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from tieout.examination import Examination, examine
 from tieout.matching.explain import located
+from tieout.matching.sole import by_sole_values
 from tieout.measurements.measurement import Measurement
 from tieout.measurements.recomputing import Counterparts, arithmetic_of
 from tieout.measurements.rerun.comparison import MOST_RUNS, Comparison, drift_of, holds, now_gives, status_of
 from tieout.measurements.rerun.runs import Runner
-from tieout.measurements.sole import by_sole_values
 from tieout.measurements.timings import TIMED, is_timing, scatter, trials_of
 from tieout.measurements.trails import Trail, behind
 from tieout.model.judgement import Doubt, Judgement
@@ -83,7 +83,8 @@ class Remeasurer:
         for measurement in dict.fromkeys(measurements):
             files |= self._runner.outcome(measurement, number).files
         now = examine(before.documents, list(files), policy=before.policy)
-        now.judgements |= by_sole_values(now.judgements, now.collection.observations, lambda _: True)
+        tolerance = before.policy.configuration.tolerance
+        now.judgements |= by_sole_values(now.judgements, now.collection.observations, tolerance)
         names = {path.as_posix(): name for path, name in files.items()}
         return _Turn(
             Counterparts(before.collection.observations, now.collection.observations, names),
