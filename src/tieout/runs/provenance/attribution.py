@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from tieout.model.observation import Facet, Observation, Producer, Record
 from tieout.runs.provenance.authorship import Authorship, Part
 from tieout.runs.provenance.experiments import Experiments
+from tieout.runs.provenance.failures import Failures
 from tieout.runs.provenance.history import Command, History, Passage
 from tieout.runs.provenance.intake import Intakes
 from tieout.runs.provenance.origins import Origins, Provenance
 from tieout.runs.provenance.spelling import DISTINCTIVE, Concordance, Number, number_in
 from tieout.runs.provenance.work import Work
-from tieout.runs.record.events import End
 
 _LINE = re.compile(r"line (\d+)")
 
@@ -33,8 +33,8 @@ class Attribution:
         self.intakes = Intakes(history, kept)
         self.work = Work(self.intakes)
         self.origins = Origins(self.intakes, self.work)
-        timed_out = any(isinstance(event, End) and event.outcome == "timeout" for _, event in history.others)
-        self.experiments = Experiments(self.intakes, timed_out)
+        self.experiments = Experiments(self.intakes)
+        self.failures = Failures(self.intakes, self.experiments)
         self._concordances: dict[Passage, Concordance[Passage]] = {}
         self._producers: dict[tuple[object, ...], Producer] = {}
         self._records: dict[tuple[object, ...], Record] = {}
@@ -73,7 +73,7 @@ class Attribution:
         origin, command, how, _, label = provenance
         if (key := (origin, command, how, label)) not in self._producers:
             if origin == "measured":
-                experiment, failure = self.experiments.identity(command), self.experiments.ending(command)
+                experiment, failure = self.experiments.identity(command), self.failures.ending(command)
                 producer = Producer(command.name, experiment, failure, self.work.shortcut(command, label))
             else:
                 producer = Producer(f"{command.name}, {'typed' if origin == 'generated' else 'copied'} {how}")

@@ -38,7 +38,7 @@ def add_runs(
             command.run = run.as_posix()
         readings.append(_Reading(run, history))
     for reading in readings:
-        reading.experiments.all_runs = [other.experiments for other in readings]
+        reading.failures.all_runs = [other.failures for other in readings]
     exhibits = [exhibit for reading in readings for exhibit in reading.exhibits]
     unread = [entry for reading in readings for entry in reading.unread]
     read = read_files([exhibit.file for exhibit in exhibits], unread, wanted)
@@ -59,7 +59,7 @@ def add_runs(
     return RunFacts(
         broken=tuple(broken),
         network=tuple(incident for reading in readings for incident in reading.network_attempts()),
-        failures=tuple(failure for reading in readings for failure in reading.failures()),
+        failures=tuple(failure for reading in readings for failure in reading.unmended_failures()),
         rewrites=tuple(rewrite for reading in readings for rewrite in reading.rewrites()),
         notes=tuple(notes),
     )
@@ -80,7 +80,7 @@ class _Reading:
         self._run, self._history = run, history
         self._trace = (run / TRACE).as_posix()
         self._attribution = Attribution(history, run / KEPT)
-        self.experiments = self._attribution.experiments
+        self.failures = self._attribution.failures
         found = list(exhibits_of(run, history))
         self.exhibits = [entry for entry in found if isinstance(entry, Exhibit)]
         self.unread = [entry for entry in found if isinstance(entry, Unread)]
@@ -123,7 +123,7 @@ class _Reading:
         """Leave out what a failed attempt printed before it was mended, and arithmetic on measured values
         that were typed into a script, which the matcher does itself."""
         if not producer.shortcut:
-            return not self.experiments.was_mended(command)
+            return not self.failures.was_mended(command)
         intakes = self._attribution.intakes
         texts = [text for _, text in self._attribution.origins.typed_for(command)]
         texts += [
@@ -139,12 +139,12 @@ class _Reading:
                     self._run, exhibit.output, exhibit.file.path, traced, self._attribution
                 )
 
-    def failures(self) -> Iterator[Failure]:
-        for command in self.experiments.failures():
+    def unmended_failures(self) -> Iterator[Failure]:
+        for command in self.failures.unmended():
             incident = Incident(
-                self._trace, command.began, f"{command.name} {self.experiments.trouble(command)}"
+                self._trace, command.began, f"{command.name} {self.failures.trouble(command)}"
             )
-            yield Failure(incident, Producer(command.name, failure=self.experiments.ending(command)))
+            yield Failure(incident, Producer(command.name, failure=self.failures.ending(command)))
 
     def network_attempts(self) -> Iterator[Incident]:
         # A client may knock before the run's own server is up.

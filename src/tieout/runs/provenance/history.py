@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from tieout.runs.record import events
-from tieout.runs.record.events import OUTSIDE, AnyEvent, Exit, Read, Reply, Write
+from tieout.runs.record.events import OUTSIDE, AnyEvent, Exit, Keep, Read, Reply, Write
 
 _LONGEST_NAME = 120
 
@@ -93,6 +93,10 @@ class History:
         """By file."""
         self.others: list[tuple[Command, AnyEvent]] = []
         """The events that are not held by a command."""
+        self.keeps: defaultdict[str, list[Keep]] = defaultdict(list)
+        """The earlier versions of each path, in order."""
+        self.outputs: dict[str, int] = {}
+        """The file that stands at each path in the end."""
         self._current = {OUTSIDE: self.outside}
         for event in trace:
             self._add(event, self._current.get(event.pid, self.outside))
@@ -117,6 +121,10 @@ class History:
                 command.replies.append(event)
             case _:
                 self.others.append((command, event))
+                if isinstance(event, Keep):
+                    self.keeps[event.path].append(event)
+                elif isinstance(event, events.Output):
+                    self.outputs[event.path] = event.file
 
     def _begin(self, event: events.Exec, starter: Command) -> None:
         command = Command(

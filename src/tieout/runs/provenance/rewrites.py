@@ -9,7 +9,7 @@ from tieout.evidence.formats import read_text
 from tieout.model.observation import Observation, Record
 from tieout.model.run import Rewrite
 from tieout.runs.provenance.attribution import Attribution, Traced
-from tieout.runs.record.events import Keep, Output
+from tieout.runs.record.events import Keep
 from tieout.runs.record.layout import KEPT
 from tieout.text.decoding import decode
 
@@ -21,9 +21,8 @@ def rewrites_of(
     run: Path, output: str, path: Path, traced: Sequence[Traced], attribution: Attribution
 ) -> Iterator[Rewrite]:
     """`output` is the file's path inside the sandbox, and `traced` what it holds in the end."""
-    events = [event for _, event in attribution.intakes.history.others if isinstance(event, Keep | Output)]
-    keeps = [event for event in events if isinstance(event, Keep) and event.path == output]
-    file = next((event.file for event in events if isinstance(event, Output) and event.path == output), 0)
+    history = attribution.intakes.history
+    keeps, file = history.keeps.get(output, []), history.outputs.get(output, 0)
     versions = {keep.file for keep in keeps} | {file}
     suspects = [entry for entry in traced if keeps and _is_uncomputed(entry, versions, attribution)]
     if not suspects or path.stat().st_size > _LARGEST:
