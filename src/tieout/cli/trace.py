@@ -2,20 +2,22 @@
 
 import fnmatch
 import sys
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
 import click
 import msgspec
 
-import tieout
+from tieout.errors import SealError
+from tieout.paths import path_of
 from tieout.render.text import printable
 from tieout.render.trace import described, line_of, shortened, tree
 from tieout.runs.provenance.history import History
 from tieout.runs.record.chain import BrokenRecordError, Chain
 from tieout.runs.record.events import AnyEvent, Fork, Output
 from tieout.runs.record.layout import TRACE
+from tieout.runs.record.verification import verify_reading
 
 _KINDS = [kind.__name__.lower() for kind in get_args(AnyEvent)]
 
@@ -49,8 +51,7 @@ def trace(
     is_filtered = bool(kinds or pids or path or grep)
     if who is not None and is_filtered:
         raise click.UsageError("--who takes no filter")
-    fault = _fault(run)
-    events = list(_readable(run))
+    events, fault = _read(run)
     if who is not None:
         _show_sightings(run, History(events), who, form)
     else:
@@ -76,20 +77,18 @@ def trace(
         sys.exit(1)
 
 
-def _fault(run: Path) -> str:
+def _read(run: Path) -> tuple[list[AnyEvent], str]:
+    """Return the events, and why the run does not verify. A faulty one is read as far as its chain holds."""
+    events: list[AnyEvent] = []
     try:
-        tieout.verify(run)
-    except tieout.SealError as error:
-        return str(error)
-    return ""
-
-
-def _readable(run: Path) -> Iterator[AnyEvent]:
-    """A run that was killed or changed can still be read, as far as its chain holds."""
-    try:
-        yield from Chain().follow(run / TRACE)
-    except (BrokenRecordError, FileNotFoundError):
-        return
+        verify_reading(path_of(run), (), events.extend)
+    except SealError as error:
+        # Verification stops at the seal's first objection, which may come before the chain's.
+        events = []
+        with suppress(BrokenRecordError, FileNotFoundError):
+            events.extend(Chain().follow(run / TRACE))
+        return events, str(error)
+    return events, ""
 
 
 def _show_sightings(run: Path, history: History, number: str, form: str) -> None:
