@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-import tieout
+from tieout.errors import TieoutError
 from tieout.evaluation.batch.jobs import FOLDER, CheckJob, EvaluationJob
 from tieout.evaluation.batch.processes import Order
 from tieout.writing import write_atomically
@@ -35,8 +35,10 @@ def _evaluate(job: EvaluationJob, order: Order) -> None:
 
 
 def _check(job: CheckJob, order: Order) -> None:
+    from tieout.checking import check
+
     os.chdir(job.folders["check"])  # so that the report has the same paths on every worker
-    write_atomically(Path(order.product), tieout.check(job.documents, **job.options).to_json().encode())
+    write_atomically(Path(order.product), check(job.documents, **job.options).to_json().encode())
 
 
 def _stop_with_parent() -> None:
@@ -54,7 +56,7 @@ def main() -> None:
             _evaluate(order.job, order)
         else:
             _check(order.job, order)
-    except (tieout.TieoutError, OSError) as error:
+    except (TieoutError, OSError) as error:
         sys.exit(f"\n{error}")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
