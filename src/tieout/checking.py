@@ -1,20 +1,20 @@
 """`check`: documents against the evidence that the caller names."""
 
 from collections.abc import Callable, Iterable, Sequence
-from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
 from tieout.checked import Checked
-from tieout.documents.loading import read_document
+from tieout.documents.loading import document_from, read_document
 from tieout.errors import TieoutError
 from tieout.evidence.files import EvidenceFile
 from tieout.examination import examine
+from tieout.in_memory import InMemory, document_bytes, evidence_bytes
 from tieout.model.document import Document
 from tieout.model.report import Report, Skipped
-from tieout.paths import StrPath, each, paths_of
+from tieout.paths import StrPath, each, one_or_several, path_of, paths_of
 from tieout.policy.binding import folder_of
 from tieout.policy.choice import choose_policy, spelled
 from tieout.policy.enforcement import enforce
@@ -23,13 +23,14 @@ from tieout.settling import Demands, settle
 
 _EXCLUDED = "excluded by the configuration"
 
-Held = TypeVar("Held")
+Given = StrPath | InMemory
+Held = TypeVar("Held", Document, EvidenceFile)
 
 
 def check(
-    documents: StrPath | Iterable[StrPath] | None = None,
+    documents: Given | Iterable[Given] | None = None,
     *,
-    evidence: StrPath | Iterable[StrPath] | None = None,
+    evidence: Given | Iterable[Given] | None = None,
     run: StrPath | Iterable[StrPath] = (),
     trust: StrPath | Iterable[StrPath] = (),
     notes: StrPath | Iterable[StrPath] = (),
@@ -46,6 +47,7 @@ def check(
 ) -> Report:
     """Check every number of the documents against the evidence.
 
+    A `str` is a path. Text and data go in an `InMemory`, as documents or as evidence.
     A folder in place of the documents is checked as an AISB submission, against its own logs.
     `evidence` names files or folders, and `run` sealed runs. Without either, the data files under each
     document's folder are used. `trust` holds the public keys, as files or fingerprints, that may have
@@ -84,9 +86,9 @@ def check(
 
 
 def check_in_full(
-    documents: StrPath | Document | Iterable[StrPath | Document] | None = None,
+    documents: Given | Document | Iterable[Given | Document] | None = None,
     *,
-    evidence: StrPath | EvidenceFile | Iterable[StrPath | EvidenceFile] | None = None,
+    evidence: Given | EvidenceFile | Iterable[Given | EvidenceFile] | None = None,
     run: StrPath | Iterable[StrPath] = (),
     trust: StrPath | Iterable[StrPath] = (),
     notes: StrPath | Iterable[StrPath] = (),
@@ -101,9 +103,9 @@ def check_in_full(
     approvers: StrPath | Iterable[StrPath] = (),
     approval: StrPath | None = None,
 ) -> Checked:
-    """As `check`. Documents and evidence may also be in memory."""
+    """As `check`. Documents and evidence may also have been read already."""
     demands = Demands(baseline, require_approval, approvers, approval)
-    given, runs = [] if documents is None else _listed(documents, Document), paths_of(run)
+    given, runs = [] if documents is None else _listed(documents, Document, _document_of), paths_of(run)
     if documents is not None and not given:
         raise TieoutError("no document was given")
     paths = [path for path in given if isinstance(path, Path)]
@@ -122,7 +124,7 @@ def check_in_full(
     is_implied = evidence is None and not runs and bool(paths) and not policy.configuration.check.evidence
     if evidence is None:
         evidence = [path.parent for path in paths] if is_implied else [] if runs else default_evidence(policy)
-    named = _listed(evidence, EvidenceFile)
+    named = _listed(evidence, EvidenceFile, _file_of)
     roots = [root for root in named if isinstance(root, Path)]
     if is_implied:
         folders = ", ".join(map(Path.as_posix, roots))
@@ -184,7 +186,30 @@ def _without_included(paths: Sequence[Path]) -> list[Document]:
     return [d for d in documents if Path(d.name).resolve() not in included] or documents
 
 
-def _listed(given: StrPath | Held | Iterable[StrPath | Held], held: type[Held]) -> list[Path | Held]:
-    entries: Any = [given] if isinstance(given, str | PathLike | held) else given
-    found = (entry if isinstance(entry, held) else paths_of(entry)[0] for entry in entries)
-    return list({entry if isinstance(entry, Path) else id(entry): entry for entry in found}.values())
+def _listed(given: object, held: type[Held], read: Callable[[InMemory], Held]) -> list[Path | Held]:
+    """What is given twice counts once."""
+    found: dict[object, Path | Held] = {}
+    named: dict[str, InMemory] = {}
+    for entry in [given] if isinstance(given, held) else one_or_several(given):
+        if isinstance(entry, InMemory):
+            name = Path(entry.name).as_posix()
+            if named.setdefault(name, entry) is not entry:
+                raise TieoutError(
+                    f"two things in memory are called {name}; a report could not tell them apart"
+                )
+            found[name] = read(entry)
+        elif isinstance(entry, held):
+            found[id(entry)] = entry
+        else:
+            path = path_of(cast(StrPath, entry))  # it refuses what is no path
+            found[path] = path
+    return list(found.values())
+
+
+def _document_of(given: InMemory) -> Document:
+    return document_from(given.name, document_bytes(given))
+
+
+def _file_of(given: InMemory) -> EvidenceFile:
+    content = evidence_bytes(given)
+    return EvidenceFile(Path(given.name), len(content), content)

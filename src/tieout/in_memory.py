@@ -102,7 +102,7 @@ def _records(frame: Any, place: str) -> list[object]:
     if levels == [None] and frame.index.dtype.kind in "iu":
         levels = []
     header = [f"label {at + 1}" if name is None else name for at, name in enumerate(levels)]
-    header += frame.columns
+    header.extend(frame.columns)
     rows = []
     for at, (label, *cells) in enumerate(frame.itertuples(name=None)):
         labels = label if len(levels) > 1 else [label] * len(levels)

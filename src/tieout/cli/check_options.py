@@ -9,12 +9,15 @@ import click
 from tieout.cli.policy_options import config_options
 from tieout.cli.progress import progress_bar
 from tieout.cli.report_options import online_options
+from tieout.cli.standard_input import stdin_name_option, with_standard_input
 
 if TYPE_CHECKING:
     from tieout.checked import Checked
 
 Examine = Callable[..., "Checked"]
 """Runs the check. It takes the library's arguments for a baseline and an approval."""
+
+_ONLY_FOR_A_CHECK = ("evidence", "runs", "trust", "notes", "plan", "stdin_name", "tolerance")
 
 audit_option = click.option(
     "--audit", is_flag=True, help="Take the audit of a repository, named in place of DOC, and not a check."
@@ -48,13 +51,14 @@ def check_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--plan", metavar="FILE", help="Planned sections: say of each whether evidence supports it."
     )
+    @stdin_name_option
     @online_options
     @click.option("--tolerance", type=float, metavar="SHARE", help="Slack beyond rounding: 0.001 is 0.1%.")
     @config_options
     @functools.wraps(command)
     def with_examine(documents: tuple[str, ...], audit: bool = False, **rest: Any) -> None:
         shared = {name: rest.pop(name) for name in ("online", "allow_hosts", "config")}
-        own = {name: rest.pop(name) for name in ("evidence", "runs", "trust", "notes", "plan", "tolerance")}
+        own = {name: rest.pop(name) for name in _ONLY_FOR_A_CHECK}
         if not audit:
             command(examine=functools.partial(_check, documents=documents, **own, **shared), **rest)
             return
@@ -68,11 +72,14 @@ def check_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _check(
-    documents: tuple[str, ...], evidence: tuple[str, ...], runs: tuple[str, ...], **options: Any
+    documents: tuple[str, ...],
+    evidence: tuple[str, ...],
+    runs: tuple[str, ...],
+    stdin_name: str | None,
+    **options: Any,
 ) -> "Checked":
     from tieout.checking import check_in_full
 
+    given, backing = with_standard_input(documents, evidence, stdin_name)
     with progress_bar() as progress:
-        return check_in_full(
-            documents or None, evidence=evidence or None, run=runs, progress=progress, **options
-        )
+        return check_in_full(given or None, evidence=backing or None, run=runs, progress=progress, **options)

@@ -139,9 +139,9 @@ def read_files(files: Sequence[EvidenceFile], unread: Sequence[Unread], wanted: 
     for entry in unread:
         collector.collection.skip(entry)
     thinned = _to_thin(files)
-    on_disk = iter(path_facets([file.path for file in files if file.content is None]))
+    named = iter(path_facets([file.path for file in files if not file.is_stream]))
     for file in files:
-        record = Record(file.path.as_posix(), next(on_disk) if file.content is None else (), file.origin)
+        record = Record(file.path.as_posix(), () if file.is_stream else next(named), file.origin)
         try:
             with file.path.open("rb") if file.content is None else io.BytesIO(file.content) as stream:
                 collector.read(file, stream, record, file in thinned)

@@ -53,6 +53,8 @@ class EvidenceFile(NamedTuple):
     size: int
     content: bytes | None = None
     """For a text that is no file of its own, such as what a traced process printed."""
+    is_stream: bool = False
+    """A process printed it, so its name says nothing of whose the numbers are."""
 
     @property
     def origin(self) -> Origin:

@@ -47,7 +47,7 @@ def exhibits_of(run: Path, history: History) -> Iterator[Exhibit | Unread]:
             yield Unread(name, f"more was written to {passage.path} than a trace holds", True)
         stem = posixpath.splitext(posixpath.basename(passage.path))[0]
         yield Exhibit(
-            EvidenceFile(name, len(passage.content), passage.content),
+            EvidenceFile(name, len(passage.content), passage.content, is_stream=True),
             authorship.of_passage(passage),
             facets=name_facets("file", stem) if passage.path.startswith("/") else (),
         )
