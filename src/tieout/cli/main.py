@@ -35,6 +35,8 @@ _COMMANDS = (
     "canary",
     "leaderboard",
     "batch",
+    "init",
+    "hook",
     "completion",
 )
 

@@ -1,0 +1,1 @@
+"""Thin shells that put tieout where people and agents work."""
