@@ -181,6 +181,12 @@ def test_the_hook_does_not_press_for_a_commit(write):
     assert (tieout.audit().decision, stop()) == ("fail", {})
 
 
+def test_the_hook_does_not_press_for_an_approval(write):
+    write("tieout.toml", f'[approval]\nrequired = true\napprovers = ["{"0" * 64}"]')
+    measured_project(write)
+    assert (tieout.audit().decision, stop()) == ("fail", {})
+
+
 def test_the_hook_follows_the_configuration_and_stays_short(write):
     write("tieout.toml", '[check]\ndocuments = ["paper.md"]')
     write("scores.json", {"loss": 0.5})

@@ -19,13 +19,14 @@ class Project(NamedTuple):
         return "check" if self.policy.configuration.check.documents else "audit"
 
     def checked(self, baseline: bool = True) -> "Checked":
+        """An approval is left out: neither an agent nor a baseline can supply one."""
         if self.command == "check":
             from tieout.checking import check_in_full
 
-            return check_in_full(config=self.policy.file or False, baseline=baseline)
+            return check_in_full(config=self.policy.file or False, baseline=baseline, require_approval=False)
         from tieout.measurements.auditing import audit_in_full
 
-        return audit_in_full(self.folder, baseline=baseline)
+        return audit_in_full(self.folder, baseline=baseline, require_approval=False)
 
 
 def find_project(folder: Path) -> Project:
