@@ -67,16 +67,9 @@ def tool(name):
 
 def all_commands():
     """Return every command of the command line, by the words that call it."""
-    from tieout.cli.main import commands
+    from tieout.cli.reference import each_command
 
-    found, waiting = {}, [("tieout", commands)]
-    while waiting:
-        words, command = waiting.pop(0)
-        found[words] = command
-        names = command.list_commands(None) if hasattr(command, "list_commands") else ()
-        context = command.context_class(command)
-        waiting += [(f"{words} {name}", command.get_command(context, name)) for name in names]
-    return found
+    return dict(each_command())
 
 
 def flags_of(command):
