@@ -18,6 +18,7 @@ from tieout.measurements.auditing import audit_in_full
 from tieout.policy.approval_key import default_approval_key
 from tieout.policy.approval_record import read_record
 from tieout.runs.record.keys import default_key_path, signing_key
+from tieout.sources.online.snapshots import path_of
 
 PAPER = """# Augmentation, 2024
 
@@ -230,3 +231,32 @@ def test_a_stored_record_still_holds(write):
     shutil.copytree(ROOT / "tests/fixtures/approval-1", "kept")
     report = gate("kept/paper.md", approvers=ROOT / "tests/fixtures/approval-1.pub")
     assert (report.decision, [d.reason for d in report.approval.decisions]) == ("pass", ["seen", "seen"])
+
+
+def test_a_paper_in_a_sealed_run_is_approved_without_breaking_the_seal(write):
+    shutil.copytree(ROOT / "tests/fixtures/run-1", "run1")
+    paper = "run1/output/paper.md"
+    arguments = paper, "--run", "run1", *export(check_in_full(paper, run="run1"))
+    with pytest.raises(TieoutError, match="lies in a sealed run"):
+        approve(*arguments, "--approval", "run1/output/signed.json")
+    assert "Wrote run1.paper.md.approval.json" in approve(*arguments).output
+    report = gate(paper, run="run1")
+    assert (report.decision, report.findings) == ("pass", ())
+    result = Path("run1/output/result.txt")
+    result.write_text(re.sub(r"\d", lambda d: str((int(d[0]) + 1) % 10), result.read_text(), count=1))
+    assert gate(paper, run="run1").approval.status == "evidence-changed"
+
+
+def test_a_cited_page_may_be_fetched_again_but_may_not_change(checked, write):
+    stored = (ROOT / "tests/fixtures/snapshot-1.json").read_text()
+    snapshot = write(path_of("https://news.test/sales", Path()), stored)
+    write("paper.md", "Acme sold [4,812 anvils](https://news.test/sales).")
+    approve("paper.md", *export(check_in_full("paper.md")))
+    write(snapshot, stored.replace("2026-01-15", "2026-02-20"))
+    assert gate().decision == "pass"
+    write(snapshot, stored.replace("4,812", "4,813"))
+    assert gate().approval.status == "evidence-changed"
+
+
+def test_a_folder_is_not_approved_as_a_document(checked):
+    assert "name its documents, or add --audit" in approve(".", *export(checked)).output

@@ -3,11 +3,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import ROOT, SCORES, command_line, results, verdicts
+from support import ROOT, SCORES, command_line, measured_project, results, verdicts
 
 import tieout
 from tieout import TieoutError
 from tieout.checking import check_in_full
+from tieout.measurements.auditing import audit_in_full
 from tieout.policy.baseline import read_baseline, write_baseline
 
 PAPER = """Mixup reaches an accuracy of 89.9%.
@@ -100,3 +101,11 @@ def test_the_command_records_and_then_passes(adopted):
     assert (done.returncode, done.stderr) == (0, "Wrote tieout-baseline.json, with 3 known.\n")
     assert "contradicted  89.9% (known)" in command_line("check", "paper.md", "--all").stdout
     assert json.loads(BASELINE.read_text())["schema"] == "tieout.baseline/1"
+
+
+def test_an_audit_of_recent_changes_cannot_rewrite_it(write):
+    measured_project(write, accuracy="89.9")
+    assert write_baseline(BASELINE, audit_in_full())
+    with pytest.raises(TieoutError, match="from a whole audit"):
+        write_baseline(BASELINE, audit_in_full(since="HEAD"))
+    assert tieout.audit(baseline=BASELINE).decision == "pass"

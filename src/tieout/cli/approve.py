@@ -57,6 +57,9 @@ def approve(
         raise click.UsageError("approving takes a person at a terminal, or the review page's --decisions")
     if decisions is not None and again:
         raise click.UsageError("--again and --decisions exclude each other")
+    given = click.get_current_context().params
+    if not given["audit"] and any(path_of(name).is_dir() for name in given["documents"]):
+        raise click.UsageError("a folder cannot be approved; name its documents, or add --audit")
     exported = None if decisions is None else read_decisions(path_of(decisions))
     # Nobody signed the baseline, so what it knows is open too.
     checked = examine(baseline=False, require_approval=False)

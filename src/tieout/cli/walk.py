@@ -36,7 +36,13 @@ def show_overview(checked: Checked) -> None:
 
 def show_choices(checked: Checked, choices: Choices) -> None:
     rows = [
-        (choice.decision if choice else "undecided", item.name, item.title, choice.reason if choice else "")
+        (
+            choice.decision if choice else "undecided",
+            item.name,
+            item.text,
+            item.place,
+            choice.reason if choice else "",
+        )
         for item in checked.items
         for choice in [choices.get(item.id)]
     ]

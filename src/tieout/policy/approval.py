@@ -12,7 +12,7 @@ from tieout.errors import TieoutError
 from tieout.model.report import Approval, ApprovalStatus, Finding, Report
 from tieout.paths import StrPath
 from tieout.policy.approval_record import Record, TamperedError, read_record
-from tieout.policy.approving import recorded_choices
+from tieout.policy.approving import recorded_choices, run_around
 from tieout.policy.binding import Binding, folder_of
 from tieout.policy.choice import spelled
 from tieout.rules.catalogue import NOT_APPROVED
@@ -27,12 +27,13 @@ _NAMED = 3
 
 
 def record_path(checked: "Checked") -> Path:
-    """Return where the record lies unless another place is named: beside the documents."""
+    """Return where the record lies unless another place is named: beside the documents, or their run."""
     names = [document.name for document in checked.examination.documents]
-    if checked.command == "check" and len(names) == 1:
-        return Path(f"{names[0]}.approval.json")
-    given = Path(names[0]).parent if names else Path()
-    return spelled(folder_of(names), given) / f"{checked.command}.approval.json"
+    given, folder = Path(names[0]).parent if names else Path(), folder_of(names)
+    stem = Path(names[0]).name if checked.command == "check" and len(names) == 1 else checked.command
+    if run := run_around(folder):
+        folder, stem = run.parent, f"{run.name}.{stem}"
+    return spelled(folder, given) / f"{stem}.approval.json"
 
 
 def automatic_keys(checked: "Checked") -> set[str]:

@@ -13,6 +13,7 @@ from tieout.model.report import ItemDecision
 from tieout.policy.approval_record import Decided, Predicate, Record, TamperedError, read_record, resources
 from tieout.policy.binding import folder_of, relative
 from tieout.policy.decisions import Decisions
+from tieout.runs.record.layout import is_run
 from tieout.version import VERSION
 
 if TYPE_CHECKING:
@@ -44,10 +45,18 @@ def exported_choices(decisions: Decisions, path: Path, checked: "Checked") -> Ch
     return choices
 
 
+def run_around(folder: Path) -> Path | None:
+    """Return the sealed run that a folder is a part of. A record there would break its seal."""
+    real = folder.resolve()
+    return next(filter(is_run, [*reversed(real.parents), real]), None)
+
+
 def record_to_replace(path: Path) -> Record | None:
     """Refuse, before anyone has spent time on it, a place where a record cannot be written without loss."""
     if not path.parent.is_dir():
         raise TieoutError(f"{path}: cannot be written: there is no folder {path.parent}")
+    if run_around(path.parent):
+        raise TieoutError(f"{path}: lies in a sealed run, whose seal a new file would break")
     try:
         return read_record(path) if os.path.lexists(path) else None
     except TamperedError as error:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tieout.errors import TieoutError
 from tieout.model.report import ACCUSING, Report
 from tieout.policy.binding import relative
 from tieout.policy.items import Item
@@ -53,6 +54,10 @@ def read_baseline(path: Path) -> Baseline:
 
 def write_baseline(path: Path, checked: "Checked") -> int:
     """Return the number of entries that this check gave. Those of other documents and commands stay."""
+    if checked.is_partial:
+        raise TieoutError(
+            "a baseline is written from a whole audit; with --since it would lose older entries"
+        )
     earlier = read_baseline(path).entries if os.path.lexists(path) else ()
     superseded = set(_in_reach(earlier, path, checked))
     entries = [entry for _, entry in _entries(checked, path)]

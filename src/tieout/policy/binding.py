@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,8 @@ from msgspec import Struct
 from tieout.errors import TieoutError
 from tieout.model.document import Source
 from tieout.runs.record.layout import SEAL
+from tieout.sources.online import snapshots
+from tieout.text.decoding import decode
 
 if TYPE_CHECKING:
     from tieout.examination import Examination
@@ -45,7 +48,7 @@ def binding_of(examination: "Examination") -> Binding:
         *((run / SEAL).as_posix() for run in examination.runs),
     }
     evidence = {
-        relative(name, base): _of_blocks([held[name]]) if name in held else _of_file(Path(name))
+        relative(name, base): _of_blocks([held[name]]) if name in held else _of_evidence(Path(name))
         for name in (name if name in held else _container(name) for name in names)
     }
     return Binding(dict(sorted(documents.items())), dict(sorted(evidence.items())))
@@ -83,6 +86,17 @@ def _of_source(source: Source, held: dict[str, bytes]) -> str:
     if (source.landmarks or not source.text.strip()) and Path(source.name).is_file():
         return _of_file(Path(source.name))
     return _of_blocks([source.text.encode(errors="replace")])
+
+
+def _of_evidence(path: Path) -> str:
+    """Each fetch dates a snapshot anew, so only its page counts."""
+    if path.parent.parts[-2:] == snapshots.FOLDER.parts:
+        with suppress(OSError, ValueError, RecursionError):
+            snapshot = msgspec.json.decode(decode(path.read_bytes()), type=snapshots.Snapshot)
+            page = snapshot.page
+            said = page and [page.url, page.title, [[part.locator, part.text] for part in page.parts]]
+            return _of_blocks([msgspec.json.encode(said)])
+    return _of_file(path)
 
 
 def _of_file(path: Path) -> str:
