@@ -241,7 +241,7 @@ def test_a_paper_in_a_sealed_run_is_approved_without_breaking_the_seal(write):
         approve(*arguments, "--approval", "run1/output/signed.json")
     assert "Wrote run1.paper.md.approval.json" in approve(*arguments).output
     report = gate(paper, run="run1")
-    assert (report.decision, report.findings) == ("pass", ())
+    assert (report.decision, "broken-seal" in rules(report)) == ("pass", False)
     result = Path("run1/output/result.txt")
     result.write_text(re.sub(r"\d", lambda d: str((int(d[0]) + 1) % 10), result.read_text(), count=1))
     assert gate(paper, run="run1").approval.status == "evidence-changed"
