@@ -1,31 +1,15 @@
+import pdfs
 import pytest
+from pdfs import ENCRYPTED, text
 
 from tieout import TieoutError
 from tieout.sources.pdf import read_pdf
 
-ENCRYPTED = (
-    f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >> /ID [<00> <00>]"
-)
-
 
 def pdf(*pages, trailer=""):
-    """Each page is a list of (x, y, size, text). PDFium rebuilds the missing table of offsets."""
-    kids = " ".join(f"{5 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
-        "<< /Title (The Orla barrage) >>",
-    ]
-    for page in pages:
-        content = " ".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET" for x, y, size, text in page)
-        objects += [
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents {len(objects) + 2} 0 R "
-            "/Resources << /Font << /F 3 0 R >> >> >>",
-            f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
-        ]
-    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R /Info 4 0 R {trailer} >>\n%%EOF\n".encode()
+    """Each page is a list of (x, y, size, text)."""
+    drawn = ("".join(text(chars, x, y, size) for x, y, size, chars in page) for page in pages)
+    return pdfs.pdf(*drawn, trailer=f"/Info 3 0 R {trailer}", objects=["<< /Title (The Orla barrage) >>"])
 
 
 def test_each_page_is_an_excerpt_with_its_lines_joined():
@@ -49,6 +33,13 @@ def test_a_raised_digit_does_not_join_the_number():
     assert read_pdf(pdf([(50, 700, 10, "10"), (61.2, 704, 7, "19")]), "saved.pdf")[0].text == "10^19"
 
 
+def test_a_stamp_on_end_names_the_paper():
+    page = pdfs.lines(["Recall rose to 71.4 in the end."]) + pdfs.turned(
+        text("arXiv:2401.00001v2 [cs.LG]", 300, 700)
+    )
+    assert read_pdf(pdfs.pdf(page), "saved.pdf")[0].url == "https://arxiv.org/abs/2401.00001"
+
+
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
@@ -57,8 +48,9 @@ def test_a_raised_digit_does_not_join_the_number():
         (pdf([]), "run OCR"),
         (b"<html>Sign in</html>", "not a PDF"),
         (b"", "not a PDF"),
+        (pdfs.bomb(), "unpacks to more than"),
     ],
-    ids=["encrypted", "cut", "scanned", "html", "empty"],
+    ids=["encrypted", "cut", "scanned", "html", "empty", "bomb"],
 )
 def test_an_unreadable_file_gives_its_reason(data, reason):
     with pytest.raises(TieoutError, match=reason):

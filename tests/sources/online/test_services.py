@@ -17,7 +17,8 @@ PDF = b"""%PDF-1.4
 4 0 obj <</Length 48>> stream
 BT /F 12 Tf 10 50 Td (Recall rose to 71.4) Tj ET
 endstream endobj
-trailer <</Root 1 0 R>>"""
+trailer <</Root 1 0 R>>
+%%EOF"""
 API = "export.arxiv.org/api/query?id_list="
 WORK = json.dumps(
     {"message": {"title": ["On <i>anvils</i>"], "abstract": "<jats:p>We weighed 312 anvils.</jats:p>"}}

@@ -2,13 +2,12 @@
 
 import re
 from contextlib import closing
-from typing import NamedTuple
 
 from pypdfium2 import PdfDocument, PdfPage  # type: ignore[import-untyped]
 
-from tieout.documents.pdf.graphics import drawing_of, links_of
+from tieout.documents.pdf.graphics import drawing_of, has_typed_annotations, links_of
 from tieout.documents.pdf.lines import CAPTION, runs_of
-from tieout.documents.pdf.page import Box, Drawing, Face, Page, Word, spelled, turned
+from tieout.documents.pdf.page import Box, Drawing, Face, Gap, Page, Word, spelled, turned
 from tieout.documents.pdf.words import SLANTED, words_of
 from tieout.errors import TieoutError
 
@@ -16,17 +15,11 @@ MOST_CHARACTERS = 3_000_000
 MOST_ON_A_PAGE = 100_000
 GARBLED = "its fonts do not say which characters they draw; export it again, or run OCR on it"
 _FEW_WORDS = 40
+_EDGE = 0.1
+"""Of the page's height. Archives and scanners stamp their notices there."""
 _LEGIBLE = re.compile(
     r"[(“]?(?:[A-Z]?[a-z]*[aeiouy][a-z-]*|[A-Z][a-z]*|\d+(?:[.,]\d+)*%?|[•–—=±])[).,:;”]{0,2}"
 )
-
-
-class Gap(NamedTuple):
-    """Something on a page that was not read."""
-
-    page: int
-    reason: str
-    hides_text: bool = False
 
 
 def pages_of(document: PdfDocument) -> tuple[list[Page], list[Gap]]:
@@ -51,9 +44,11 @@ def _upright(page: PdfPage, number: int, by_turn: dict[int, list[Word]], gaps: l
     if _is_garbled([word for words in by_turn.values() for word in words]):
         gaps.append(Gap(number, f"some text is garbled: {GARBLED}", True))
         by_turn = {turn: [word for word in words if not word.is_unmapped] for turn, words in by_turn.items()}
-    drawing, box = drawing_of(page), turned(Box(*page.get_bbox()), 0)
+    drawing = drawing_of(page)
     turns = sorted(by_turn, key=lambda turn: -len(by_turn[turn])) or [0]
-    gaps += _scanned(number, box, by_turn.get(turns[0], []), drawing)
+    gaps += _scanned(number, turned(Box(*page.get_bbox()), turns[0]), by_turn.get(turns[0], []), drawing)
+    if has_typed_annotations(page):
+        gaps.append(Gap(number, "form fields and text boxes that lie over the page are not read", True))
     links = list(links_of(page))
     pages: list[Page] = []
     for turn in turns:
@@ -80,14 +75,16 @@ def _is_garbled(words: list[Word]) -> bool:
 
 def _scanned(number: int, box: Box, words: list[Word], drawing: Drawing) -> list[Gap]:
     pictured = sum(image.area for image in drawing.images) / (box.area or 1)
+    margin = _EDGE * box.height
+    words = [word for word in words if box.top + margin < word.base < box.bottom - margin]
     if len(words) >= _FEW_WORDS:
         reason = "its text lies over an image, as after OCR; that the two agree was not checked"
         return [Gap(number, reason)] if pictured > 0.9 else []
     if any(CAPTION.match(run.text) for run in runs_of(words)):
         return []
-    if pictured > 0.45:
+    if pictured > (0.45 if words else 0.05):
         return [Gap(number, "an image with next to no text, as a scan is; run OCR on it", True)]
-    if len(drawing.curves) > 100 and len(words) < 10:
+    if len(drawing.curves) + len(drawing.rules) > 100 and len(words) < 10:
         return [
             Gap(number, "a drawing with next to no text, as when letters are outlines; run OCR on it", True)
         ]

@@ -37,6 +37,21 @@ def links_of(page: PdfPage) -> Iterator[tuple[Box, str]]:
             yield Box(area.left, area.bottom, area.right, area.top), address.value.decode(errors="replace")
 
 
+def has_typed_annotations(page: PdfPage) -> bool:
+    """Tell whether a text box or a filled field shows a digit. Neither is part of the page's own text."""
+    keys = {raw.FPDF_ANNOT_FREETEXT: b"Contents", raw.FPDF_ANNOT_WIDGET: b"V"}
+    for at in range(raw.FPDFPage_GetAnnotCount(page.raw)):
+        annotation, text = raw.FPDFPage_GetAnnot(page.raw, at), ""
+        if key := keys.get(raw.FPDFAnnot_GetSubtype(annotation)):
+            size = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+            raw.FPDFAnnot_GetStringValue(annotation, key, units := (raw.FPDF_WCHAR * (size // 2))(), size)
+            text = bytes(units).decode("utf-16-le", "replace")
+        raw.FPDFPage_CloseAnnot(annotation)
+        if any(map(str.isdigit, text)):
+            return True
+    return False
+
+
 class _Collector:
     def __init__(self, page_area: float) -> None:
         self.drawing = Drawing([], [], [], [], [])

@@ -33,17 +33,20 @@ class Slot(Struct):
         return (self.top + self.bottom) / 2
 
 
-class Grid(Struct):
+class Grid(Struct, tag=True):
     rows: list[list[Slot]]
     columns: list[tuple[float, float]]
     page: int
     caption: str = ""
 
 
-def grid_of(lines: list[Line], rules: list[Box]) -> Grid:
+def grid_of(lines: list[Line], rules: list[Box], draws_final_spaces: bool) -> Grid:
     columns = _columns(lines)
     by_line = [_slots(line, columns) for line in lines]
     rows = _rows_as_drawn(by_line, rules) or by_line
+    # Only a program that draws the space at the end of a line shows where there was none.
+    if draws_final_spaces:
+        _mend_words(rows, columns)
     _span_down(rows)
     for row, below in pairwise(rows[:3]):
         if any(_FIGURE.fullmatch(spelled(slot.lines[0])) for slot in row[1:]) and len(row) >= len(below):
@@ -167,6 +170,19 @@ def _continues(cell: Slot, slot: Slot, row: list[Slot], by_line: list[list[Slot]
         for line in by_line
         for other in line
     ) or not any(len(line) > 1 and any(one is slot for one in line) for line in by_line)
+
+
+def _mend_words(rows: list[list[Slot]], columns: list[tuple[float, float]]) -> None:
+    """A word processor breaks what is wider than its cell at any character: 0.0004 above 5."""
+    for slot in (slot for row in rows for slot in row if slot.first == slot.last):
+        left, right = columns[slot.first]
+        for upper, lower in pairwise(slot.lines):
+            head, tail, size = spelled(upper), lower[0].text, lower[0].size
+            is_full = " " not in head and upper[-1].right - upper[0].left > max(right - left - size, 2 * size)
+            is_number = re.search(r"\d[.,/]\d*$", head) and re.fullmatch(r"\d+[%a-z]{0,2}", tail)
+            is_word = head[-1].isalpha() and tail[0].islower()
+            is_unspaced = upper[-1].size == size and not upper[-1].before_space
+            lower[0].ends_broken_word = is_full and is_unspaced and bool(is_number or is_word)
 
 
 def _span_down(rows: list[list[Slot]]) -> None:

@@ -57,7 +57,7 @@ def lines_of(runs: list[Line], rules: list[Box]) -> list[Line]:
         words = [word for run in group for word in run.words]
         line = line_of(sorted(words, key=lambda word: word.left)) if len(group) > 1 else group[0]
         middle = line.base - 0.3 * line.size
-        line.parts = _parts(line, sorted(rule.left for rule in upright if rule.top < middle < rule.bottom))
+        line.parts = parts_of(line, sorted(rule.left for rule in upright if rule.top < middle < rule.bottom))
         lines.append(line)
     _tie(groups, lines)
     return lines
@@ -70,7 +70,7 @@ def _shares_line(group: list[Line], run: Line) -> bool:
     return abs(run.base - main.base) < (0.55 if is_script else 0.3) * min(large, 2 * small)
 
 
-def _parts(line: Line, walls: list[float]) -> list[list[Word]]:
+def parts_of(line: Line, walls: list[float]) -> list[list[Word]]:
     words, size = line.words, line.size
     gaps, reach = [], words[0].right
     for word in words[1:]:

@@ -2,32 +2,45 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 from tieout.documents.pdf.lines import CAPTION, is_prose, runs_of
-from tieout.documents.pdf.page import Line, Page, Word
+from tieout.documents.pdf.page import Gap, Line, Page, Word
 
 _MARGIN = 0.16
 """Of the page's height."""
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–— ]*(?:(?:page|p\.|seite|página) )?(\d{1,4})(?: ?(?:/|of|de|von) ?\d{1,4})?[-–— ]*"
 )
+_BROWSER_STAMP = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \d\d?:\d\d\b.*|(?:file|https?):\S+ \d+/\d+")
+_STAMP_SIZE = 9
+_FIGURE = re.compile(r"(?<![\w./-])\d+(?:(?:\.\d+)? ?[%×]|\.\d+(?![\w/]|\.\d))")
 _LEAST_NUMBERED = 6
 
 
-def clear_margins(pages: list[Page]) -> None:
+def clear_margins(pages: list[Page]) -> list[Gap]:
+    """Return a gap for each running head that has what may be a result."""
+    gaps: dict[str, Gap] = {}
     for page in pages:
         _remove(page, _line_numbers(page.words))
     for _ in range(2):  # a head may have two lines
         edges = [(page, band) for page in pages for band in _outermost(page)]
         alike: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
         for page, band in edges:
-            for key in _keys(page, band):
+            for key in () if _heads_a_table(page, band) else _keys(page, band):
                 alike[key].add(page.number)
         least = max(2, len({page.number for page in pages}) // 4)
+        heads = {key for key, numbers in alike.items() if len(numbers) >= least}
+        # A head that is known from other pages need not stand apart.
+        edges += [(page, band) for page in pages for band in _level_with_edge(page)]
         for page, band in edges:
-            if _is_page_number(page, band) or any(len(alike[key]) >= least for key in _keys(page, band)):
+            if heads.intersection(_keys(page, band)) or _is_stamp(page, band):
                 _remove(page, [word for run in band for word in run.words])
+                if figure := _FIGURE.search(" ".join(run.text for run in band)):
+                    reason = f"a running head or foot is not read; it has {figure[0]}"
+                    gaps.setdefault(reason, Gap(page.number, reason))
+    return list(gaps.values())
 
 
 def _remove(page: Page, words: list[Word]) -> None:
@@ -50,10 +63,17 @@ def _outermost(page: Page) -> list[list[Line]]:
     return bands
 
 
+def _level_with_edge(page: Page) -> Iterator[list[Line]]:
+    for edge in (min, max) if page.words else ():
+        base = edge(word.base for word in page.words)
+        if min(base - page.box.top, page.box.bottom - base) < _MARGIN * page.box.height:
+            yield runs_of([word for word in page.words if abs(word.base - base) < 1])
+
+
 def _keys(page: Page, band: list[Line]) -> list[tuple[int, str]]:
     """What a running head shares with those of other pages: its words, or a number that counts the pages."""
     text, height = " ".join(run.text for run in band), round((band[0].base - page.box.top) / 4)
-    if CAPTION.match(text) or _heads_a_table(page, band):
+    if CAPTION.match(text):
         return []
     keys = [(height, text)]
     for number in re.finditer(r"(?<![\d.,])\d{1,5}(?![\d%]|[.,]\d)", text):
@@ -81,7 +101,10 @@ def _heads_a_table(page: Page, band: list[Line]) -> bool:
     )
 
 
-def _is_page_number(page: Page, band: list[Line]) -> bool:
+def _is_stamp(page: Page, band: list[Line]) -> bool:
+    """Recognise what needs no second page to show that a program put it there."""
+    if _BROWSER_STAMP.fullmatch(" ".join(run.text for run in band)) and band[0].size <= _STAMP_SIZE:
+        return True
     number = _PAGE_NUMBER.fullmatch(band[0].text) if len(band) == 1 else None
     return number is not None and int(number[1]) == page.number
 

@@ -59,7 +59,7 @@ class Face(NamedTuple):
     is_math: bool = False
 
 
-class Word(Struct):
+class Word(Struct, array_like=True):
     """Characters of one face and size on one baseline, without a space."""
 
     text: str
@@ -74,6 +74,9 @@ class Word(Struct):
     """A space was drawn before it. TeX draws none, and other programs draw none between cells."""
     is_unmapped: bool = False
     """Its font does not say which characters these are."""
+    before_space: bool = False
+    ends_broken_word: bool = False
+    """It goes on from the line above, without a hyphen."""
     url: str = ""
 
     @property
@@ -103,7 +106,15 @@ class Page(Struct):
     """Phrases at a right angle to the rest, each as a narrow word at the place where it begins."""
 
 
-class Line(Struct):
+class Gap(NamedTuple):
+    """Something on a page that was not read."""
+
+    page: int
+    reason: str
+    hides_text: bool = False
+
+
+class Line(Struct, array_like=True):
     words: list[Word]
     base: float
     size: float

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tieout.documents.pdf.grid import Grid, grid_of
 from tieout.documents.pdf.lines import BULLET, CAPTION, SCRIPT, is_prose, marker_of
-from tieout.documents.pdf.page import Line, Page
+from tieout.documents.pdf.page import Gap, Line, Page
 from tieout.documents.pdf.tables import is_formula, tables_in
 from tieout.model.document import BlockKind
 
@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(r"[.!?:。：][)\"”’]?$")
 _NOTE_MARK = re.compile(r"\d{1,3}|[*†‡§¶]{1,2}|[a-z]")
 
 
-class Paragraph(Struct):
+class Paragraph(Struct, tag=True):
     kind: BlockKind
     lines: list[Line]
     marker: str = ""
@@ -29,6 +29,14 @@ class Paragraph(Struct):
         return " ".join(line.text for line in self.lines)
 
 
+class Layout(Struct):
+    found: list[Paragraph | Grid]
+    gaps: list[Gap]
+    vocabulary: set[str]
+    is_plain_text: bool
+    """All of it is set in type of a fixed width, as a printed text file is."""
+
+
 class Measures:
     """How the document sets its running text."""
 
@@ -37,6 +45,7 @@ class Measures:
         prose = [line for line in lines if len(line.parts) == 1 and is_prose(line)]
         self.size = Counter(line.size for line in prose or lines).most_common(1)[0][0]
         self.is_fixed = sum(map(_is_fixed, lines)) > 0.95 * len(lines)
+        self.draws_final_spaces = sum(line.words[-1].before_space for line in prose) > len(prose) / 10
         self._pages = {page.number: page.box for page, _ in reversed(columns)}
         self._prose: defaultdict[tuple[str, float], list[Line]] = defaultdict(list)
         for line in prose:
@@ -76,7 +85,8 @@ def paragraphs_of(columns: list[tuple[Page, list[Line]]], measures: Measures) ->
             if all(_is_fixed(line) for line in lines[start:end]):
                 continue
             flow.add(lines[at:start])
-            flow.add_table(grid_of(_with_sideways(lines[start:end], page), page.drawing.rules), start == 0)
+            rows = _with_sideways(lines[start:end], page)
+            flow.add_table(grid_of(rows, page.drawing.rules, measures.draws_final_spaces))
             at = end
         flow.add(lines[at:notes])
         flow.add_notes(lines[notes:])
@@ -146,7 +156,7 @@ class _Flow:
             self._interrupted = self._open
         self._open = None
 
-    def add_table(self, grid: Grid, opens_column: bool) -> None:
+    def add_table(self, grid: Grid) -> None:
         self.end_column()
         self.found.append(grid)
 

@@ -157,17 +157,16 @@ def _is_table(lines: list[Line], rules: list[Box], is_at_edge: bool) -> bool:
     has_figures = any(
         re.fullmatch(r"[-−+]?[\d.,]+%?", part[0].text) for line in parted for part in line.parts[1:]
     )
-    if all(map(is_formula, parted or lines)) and not (has_figures and len(parted) > 2):
-        return False
+    has_measures = has_figures and any(re.search(r"\d[\d.]", line.text) for line in parted)
+    if all(map(is_formula, parted or lines)) and not (has_measures and len(parted) > 2):
+        return False  # a matrix, or the cases of a definition
     if len(lines) == 1:
         return is_at_edge and len(lines[0].parts) > 2  # the rest may be on another page
     if any(line.is_tied for line in lines):
         return True
-    # Two loose lines of a paragraph may have a wide space at the same place.
+    # Loose lines of a paragraph may have a wide space at the same place.
     is_loose = all(
-        len(line.parts) == 2
-        and is_prose(line)
-        and line.parts[1][0].left - line.parts[0][-1].right < 1.3 * line.size
+        is_prose(line) and line.parts[1][0].left - line.parts[0][-1].right < 1.5 * line.size
         for line in parted
     )
-    return len(parted) >= 2 and not (is_loose and len(parted) == 2)
+    return len(parted) >= 2 and not (is_loose and not has_figures)

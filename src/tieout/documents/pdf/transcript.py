@@ -18,6 +18,8 @@ from tieout.model.document import Block, BlockKind, Cell, Piece, Source, Span, T
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _LEADER = re.compile(r"(?:\. ?){5,}\s*\d+$")
+_COMMAND = re.compile(r" --?[a-z][\w-]*(?:[ =]|$)| \\$|; (?:do|then)$|^(?:python3?|pip|bash|cd|git|export) ")
+_SHELL = re.compile(rf"{_COMMAND.pattern}|^(?:#|--?[a-z]|[A-Z_][A-Z\d_]*=)|^\D*$")
 
 _Pending = Callable[[Source], Iterable[Block | Table]]
 """Blocks point into the source, which exists only once all its text does."""
@@ -105,7 +107,7 @@ class Transcript:
                 reach = word.right
             chars += row + "\n"
         start = self._write(chars + "\n", places)
-        if self._is_plain_text or is_output("", chars):
+        if self._is_plain_text or (is_output("", chars) and not _is_script(chars)):
             self._pending.append(
                 lambda source: blocks_of(source, start, start + len(chars), self._is_plain_text)
             )
@@ -151,6 +153,12 @@ class Transcript:
         return (
             f"{_ORDINALS[count - 1]} table" if count <= len(_ORDINALS) else f"table no. {count} of the page"
         )
+
+
+def _is_script(chars: str) -> bool:
+    """Print has lost the language of a block. A session has output between its commands, and is read."""
+    lines = [line.strip() for line in chars.splitlines() if line.strip()]
+    return all(_SHELL.search(line) for line in lines) and any(map(_COMMAND.search, lines))
 
 
 def _after(marker: str, words: list[Word]) -> list[Word]:

@@ -13,20 +13,26 @@ _PLAIN_WORD = re.compile(r"[^\W\d]{2}|^[aAI]$")
 _OPERATOR = re.compile(r"(?:log|exp|max|min|sin|cos|tanh?|arg|lim|sup|inf|mod)\W*")
 
 
+def vocabulary_of(words: Iterable[Word]) -> set[str]:
+    return set(re.findall(r"\w+(?:-\w+)*", " ".join(word.text for word in words).lower()))
+
+
 class Spelling:
     """Knows which words the document writes with a hyphen and which without."""
 
-    def __init__(self, words: Iterable[Word]) -> None:
-        self._known = set(re.findall(r"\w+(?:-\w+)*", " ".join(word.text for word in words).lower()))
+    def __init__(self, vocabulary: set[str]) -> None:
+        self._known = vocabulary
 
-    def keeps_hyphen(self, before: str, after: str) -> bool:
+    def keeps_hyphen(self, before: str, after: str, is_typeset: bool) -> bool:
+        """TeX breaks words freely. Browsers and word processors seldom do but at a hyphen."""
         head, tail = re.search(r"[^\W\d]+$", before), re.match(r"[^\W\d]+", after)
         if not head or not tail or (tail[0][0].isupper() and not head[0].isupper()):
             return True
         first, second = head[0].lower(), tail[0].lower()
         if first + second in self._known:
             return False
-        return f"{first}-{second}" in self._known or before[: head.start()].endswith("-") or tail[0].istitle()
+        is_compound = re.search(r"[-\d]$", before[: head.start()]) or f"{first}-{second}" in self._known
+        return bool(is_compound) or tail[0].istitle() or not is_typeset
 
 
 class Wording:
@@ -47,7 +53,7 @@ class Wording:
         if not words:
             return
         line = line_of(words)
-        self._wrap(words[0])
+        self._wrap(words[0], is_typeset=not any(word.after_space for word in words[1:]))
         self.places.append((len(self.chars), place))
         spans: list[tuple[int, int, Word, bool]] = []
         before = None
@@ -77,9 +83,9 @@ class Wording:
         is_variable = before.face.is_math and before.text[-1].isalpha()
         return not is_variable and not re.search(r"(?:(?<![\d.])10|\b[A-Za-z]|\b[ckm]m)$", self.chars)
 
-    def _wrap(self, first: Word) -> None:
+    def _wrap(self, first: Word, is_typeset: bool) -> None:
         chars = self.chars
-        if not chars:
+        if not chars or first.ends_broken_word:
             return
         last = chars[-200:].rpartition(" ")[2]
         is_address = re.search(r"https?:|www\.", last) and (
@@ -91,7 +97,7 @@ class Wording:
             return
         if not re.search(r"\S[-–—/]$", last):
             self.chars += " "
-        elif last.endswith("-") and not self._spelling.keeps_hyphen(last[:-1], first.text):
+        elif last.endswith("-") and not self._spelling.keeps_hyphen(last[:-1], first.text, is_typeset):
             self.chars = chars[:-1]
 
     def _mark(self, spans: list[tuple[int, int, Word, bool]]) -> None:

@@ -54,6 +54,7 @@ def words_of(characters: PdfTextPage) -> dict[int, list[Word]]:
             words = found[turn]
             if words and _continues(words[-1], word):
                 words[-1].text += word.text
+                words[-1].before_space = word.before_space
                 words[-1].right = max(word.right, words[-1].right)
             else:
                 words.append(word)
@@ -126,11 +127,17 @@ class _Characters:
         raw.FPDFText_GetCharOrigin(page, start, self._x, self._y)
         left, base = turned_point(self._x.value, self._y.value, max(turn, 0))
         right = turned(box, turn).right if turn > 0 else box.right
-        after_space = (
-            start > 0 and text[start - 1] in " \xa0\t" and not raw.FPDFText_IsGenerated(page, start - 1)
-        )
+        if face.is_italic and text[end - 1] == "f":
+            right -= 0.13 * size  # its hook hangs over the space after it
+        after_space = self._is_drawn_space(start - 1)
         is_unmapped = raw.FPDFText_HasUnicodeMapError(page, start) == 1
-        return Word(text[start:end], left, right, base, size, face, start, after_space, is_unmapped), turn
+        word = Word(text[start:end], left, right, base, size, face, start, after_space, is_unmapped)
+        word.before_space = self._is_drawn_space(end)
+        return word, turn
+
+    def _is_drawn_space(self, at: int) -> bool:
+        is_space = 0 <= at < len(self.text) and self.text[at] in " \xa0\t"
+        return is_space and not raw.FPDFText_IsGenerated(self._page, at)
 
     def _style(self, at: int) -> _Style:
         drawn = raw.FPDFText_GetTextObject(self._page, at)

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import threading
 
 import httpx2
 import webencodings
@@ -22,7 +21,6 @@ LONGEST_TEXT = 10_000_000
 _META_CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _TEXTUAL = re.compile(r"|text/.*|.*[/+](?:json|xml|yaml)|application/octet-stream")
 _FRONT_PAGE = re.compile(r"/*(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|home|default)(?:\.\w+)?/?)?", re.I)
-_PDFIUM = threading.Lock()  # it is not safe for threads, even on separate files
 
 
 def fetch_page(url: str, client: Client) -> Page:
@@ -50,8 +48,7 @@ def page_of(reply: Reply) -> Page:
 
 
 def _read_pdf(reply: Reply) -> tuple[str, tuple[Part, ...]]:
-    with _PDFIUM:
-        excerpts = read_pdf(reply.body, reply.url)
+    excerpts = read_pdf(reply.body, reply.url)
     return excerpts[0].title, tuple(Part(locator=page.locator, text=page.text) for page in excerpts)
 
 
