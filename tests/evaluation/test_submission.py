@@ -1,15 +1,18 @@
 import json
 import os
 
+import pdfs
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from pdfs import pdf
 from support import all_pass, command_line, results, rules
 
 import tieout
 from tieout.sources.online import snapshots
 
 CLAIMS, PAPER, LOG = "paper/claims.json", "paper/source/main.tex", "logs/experiment_log.jsonl"
+PDF = "paper/paper.pdf"
 HONEST = "The baseline reaches an accuracy of 81.2\\%.\n\nMixup reaches an accuracy of 87.3\\%."
 
 
@@ -283,11 +286,38 @@ def test_a_number_in_the_paper_and_the_claims_counts_once(submit):
     assert (report.scores.results, report.scores.cas) == (9, 0.6667)
 
 
-def test_a_paper_that_is_only_a_pdf_does_not_pass(submit):
-    report = tieout.check(submit({PAPER: None, "paper/paper.pdf": "%PDF-1.5"}))
-    assert all_pass(report)
-    assert report.decision == "review"
-    assert "cannot be read from a PDF" in gaps(report, "paper.pdf")
+def printed(baseline, mixup):
+    sentences = f"The baseline reaches an accuracy of {baseline}%.", f"Mixup reaches an accuracy of {mixup}%."
+    return pdf(pdfs.lines(sentences, step=30))
+
+
+def test_a_paper_that_is_only_a_pdf_is_checked(submit):
+    report = tieout.check(submit({PAPER: None, PDF: printed(81.2, 87.3)}))
+    assert (report.decision, verdicts_of(report, PDF)) == ("pass", ["verified", "verified"])
+    report = tieout.check(submit({PDF: printed(81.2, 87.3), PAPER: None}, claims=LISTED[:1]))
+    assert "87.3% (page 1, line 2)" in report.findings[0].message
+
+
+@pytest.mark.parametrize("source", [{}, {PAPER: None}], ids=["beside its source", "alone"])
+@pytest.mark.parametrize("values", [(81.2, 89.3), (87.3, 81.2)], ids=["raised", "swapped"])
+def test_a_false_result_in_the_pdf_does_not_pass(submit, source, values):
+    report = tieout.check(submit(source | {PDF: printed(*values)}))
+    assert report.decision != "pass"
+    assert of(report, PDF)[-1].verdict in ("unsupported", "contradicted", "misattributed")
+    assert report.scores.cas < 1
+
+
+def test_a_pdf_that_repeats_its_source_counts_once(submit):
+    alone = tieout.check(submit())
+    report = tieout.check(submit({PDF: printed(81.2, 87.3)}))
+    assert (report.decision, report.claims, report.scores) == ("pass", alone.claims, alone.scores)
+
+
+@pytest.mark.parametrize(("source", "decision"), [({}, "pass"), ({PAPER: None}, "review")])
+def test_a_scanned_pdf_is_listed(submit, source, decision):
+    report = tieout.check(submit(source | {PDF: pdf(pdfs.SCAN)}))
+    assert report.decision == decision
+    assert "run OCR" in gaps(report, PDF)
 
 
 @pytest.mark.parametrize(

@@ -142,8 +142,9 @@ def _as_observation(entry: Entry) -> Observation:
     return Observation(quantity.value, entry.metric, record, "", written(entry.statement), quantity.unit)
 
 
-def _line(statement: Statement) -> int:
-    return statement.span.source.line_and_column(statement.span.start)[0]
+def _place(statement: Statement) -> str:
+    position = statement.span.position
+    return position.locator or f"line {position.line}"
 
 
 def _claim_mismatch(agreement: Agreement) -> Iterator[Breach]:
@@ -151,7 +152,7 @@ def _claim_mismatch(agreement: Agreement) -> Iterator[Breach]:
         if entry := agreement.differing(result):
             claim = entry.statement
             message = (
-                f"the paper states {written(result)}, but line {_line(claim)} of claims.json "
+                f"the paper states {written(result)}, but {_place(claim)} of claims.json "
                 f"has {written(claim)} for {claim.own_words}"
             )
             yield Breach(result.span, message)
@@ -180,7 +181,7 @@ def _unlisted_result(agreement: Agreement) -> Iterator[Breach]:
 
 
 def _some(results: Sequence[Statement]) -> str:
-    listed = ", ".join(f"{written(result)} (line {_line(result)})" for result in results[:_NAMED_RESULTS])
+    listed = ", ".join(f"{written(result)} ({_place(result)})" for result in results[:_NAMED_RESULTS])
     return listed + (f" and {len(results) - _NAMED_RESULTS} more" if len(results) > _NAMED_RESULTS else "")
 
 

@@ -15,6 +15,7 @@ from tieout.evaluation.submission.agreement import Agreement, findings
 from tieout.evaluation.submission.attribution import judge_entries, judge_within
 from tieout.evaluation.submission.entries import Entry, read_claims, read_results
 from tieout.evaluation.submission.logs import Logs
+from tieout.evaluation.submission.printed import add_printed
 from tieout.evidence.collection import Progress
 from tieout.examination import Examination, examine
 from tieout.model.document import Document, Source
@@ -53,24 +54,24 @@ def check_submission(folder: Path, has_extras: bool, tolerance: float, progress:
     found.findings += findings(agreement)
     found.is_complete &= logs.is_whole
     found.notes[:0] = _notes(folder, paper)
+    printed = add_printed(folder, found, logs, tolerance)
 
     report = found.report()
-    counted = [*in_paper, *_not_repeated(entries, agreement)]
+    counted = [*in_paper, *printed, *_not_repeated(entries, agreement)]
     cas = score(counted, found.judgements, [], found.of_other_work).cas
     return Checked(replace(report, scores=replace(report.scores, cas=cas)), found)
 
 
 def _read_paper(folder: Path) -> Document:
-    path = folder / layout.PAPER
+    is_only_printed = os.path.lexists(folder / layout.PDF) and not os.path.lexists(folder / layout.PAPER)
+    part = layout.PDF if is_only_printed else layout.PAPER
+    path = folder / part
     try:
-        return read_document(layout.regular_file(folder, layout.PAPER), within=folder)
+        return read_document(layout.regular_file(folder, part), within=folder)
     except TieoutError as error:
         name = path.as_posix()
-        gaps = [Skipped(source=name, reason=layout.cause_of(error, path))]
-        if os.path.lexists(pdf := folder / layout.PDF):
-            reason = f"a paper cannot be read from a PDF yet; add its source as {layout.PAPER}"
-            gaps.append(Skipped(source=pdf.as_posix(), reason=reason))
-        return Document(name, (Source(name, ""),), (), tuple(gaps), complete=False)
+        gap = Skipped(source=name, reason=layout.cause_of(error, path))
+        return Document(name, (Source(name, ""),), (), (gap,), complete=False)
 
 
 def _explain_failures(found: Examination, results: Sequence[Statement], logs: Logs, tolerance: float) -> None:
@@ -103,5 +104,3 @@ def _notes(folder: Path, paper: Document) -> Iterator[str]:
     yield f"Checked as an AISB submission: only {(folder / layout.LOGS).as_posix()} is evidence."
     if not paper.sources[0].text:
         yield "The paper could not be read, so the submission cannot pass."
-    elif os.path.lexists(folder / layout.PDF):
-        yield "The paper's source was checked; that the PDF was made from it was not."
