@@ -48,6 +48,7 @@ def without_checks():
 
 def test_a_batch_ranks_systems_checks_papers_and_repeats_nothing(home, edit):
     edit("[1, 2]", "[1]")
+    Path("papers/bad/tieout.toml").write_text("tolerance = 0.5")  # has no say
     done = command_line(*BATCH, "out")
     assert done.returncode == 1, done.stderr
     assert "[4/4]" in done.stderr

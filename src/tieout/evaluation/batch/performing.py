@@ -38,7 +38,8 @@ def _check(job: CheckJob, order: Order) -> None:
     from tieout.checking import check
 
     os.chdir(job.folders["check"])  # so that the report has the same paths on every worker
-    write_atomically(Path(order.product), check(job.documents, **job.options).to_json().encode())
+    report = check(job.documents, config=False, **job.options)  # a paper may not configure its own check
+    write_atomically(Path(order.product), report.to_json().encode())
 
 
 def _stop_with_parent() -> None:
