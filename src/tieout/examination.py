@@ -65,7 +65,7 @@ class Examination:
         results = [statement for statement in statements if statement.kind == "result"]
         occurring = [result in self.occurring for result in results]
         return Report(
-            decision=decide([self.judgements[result] for result in results], self.findings, self.is_complete),
+            decision=decide({self.judgements[r].verdict for r in results}, self.findings, self.is_complete),
             claims=tuple(claims_of(statements, self.judgements)),
             findings=tuple(dict.fromkeys(self.findings)),
             skipped=tuple(dict.fromkeys(self.skipped)),

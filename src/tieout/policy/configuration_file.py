@@ -80,7 +80,7 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
 
 def _converted(data: object, path: Path) -> Configuration:
     try:
-        if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
+        if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] != VERSION:
             raise ValueError(f"version is {data['version']!r}, and this tieout reads version {VERSION}")
         _refuse_unknown_keys(data, "")
         if isinstance(data, dict):

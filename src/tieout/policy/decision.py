@@ -1,10 +1,10 @@
 """The scores and the decision."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from tieout.model.judgement import Judgement
 from tieout.model.quantity import Quantity
-from tieout.model.report import ACCUSING, Decision, Finding, Scores
+from tieout.model.report import ACCUSING, PASSING, Decision, Finding, Scores, Verdict
 from tieout.model.statement import Statement
 from tieout.text.terms import words
 
@@ -52,8 +52,8 @@ def _identity(statement: Statement, judgement: Judgement) -> Hashable:
     )
 
 
-def decide(results: Sequence[Judgement], findings: Sequence[Finding], complete: bool) -> Decision:
+def decide(verdicts: Collection[Verdict], findings: Iterable[Finding], complete: bool) -> Decision:
     """`complete` is false if there was no evidence, or a part of a document could not be read."""
-    if any(result.verdict in ACCUSING for result in results) or any(f.severity == "error" for f in findings):
+    if not ACCUSING.isdisjoint(verdicts) or any(finding.severity == "error" for finding in findings):
         return "fail"
-    return "pass" if complete and all(result.passed for result in results) else "review"
+    return "pass" if complete and PASSING.issuperset(verdicts) else "review"

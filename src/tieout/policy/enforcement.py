@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from tieout.model.report import ACCUSING, PASSING, Decision, Finding, Report
+from tieout.model.report import ACCUSING, PASSING, Finding, Report
 from tieout.policy.choice import Policy
+from tieout.policy.decision import decide
 from tieout.policy.origins import refused
 from tieout.rules.catalogue import LOW_CAS
 
@@ -82,11 +83,8 @@ def decided(report: Report, policy: Policy, is_complete: bool) -> Report:
         c.verdict for c in report.claims if c.kind == "result" and not c.known and c.verdict not in PASSING
     ]
     is_excused = least is not None and (cas is None or cas >= least)
-    decision: Decision = "pass" if is_complete and (is_excused or not failing) else "review"
-    if not ACCUSING.isdisjoint(failing) or any(
-        f.severity == "error" and not f.known for f in report.findings
-    ):
-        decision = "fail"
+    counting = ACCUSING.intersection(failing) if is_excused else failing
+    decision = decide(counting, (finding for finding in report.findings if not finding.known), is_complete)
     notes = report.notes
     if decision == "pass" and failing:
         notes += (
