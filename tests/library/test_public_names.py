@@ -18,7 +18,7 @@ PINS = ROOT / "tests/fixtures/public-names.txt"
 def parameters(name, function):
     yield f"{name}()"
     for at, parameter in enumerate(inspect.signature(function).parameters.values()):
-        place = "" if parameter.kind is parameter.KEYWORD_ONLY else f"{at}: "
+        place = "" if parameter.kind >= parameter.KEYWORD_ONLY else f"{at}: "
         if parameter.name != "self":
             yield f"{name}({place}{parameter.replace(annotation=parameter.empty)})"
 
