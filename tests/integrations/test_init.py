@@ -63,6 +63,16 @@ def written():
             ["README.md"],
             ["*.log"],
         ),
+        (
+            {"speed.rst": "Text.", "AGENTS.md": "Text.", "evidence/tests/a.txt": ""},
+            ["speed.rst"],
+            ["evidence"],
+        ),
+        (
+            {"README.md": "Text.", "b.md": "Text.", **{f"tools/t{n}/results/a.json": {} for n in range(6)}},
+            ["README.md"],
+            ["tools/**/results"],
+        ),
         ({"paper.md": "Text.", "table.csv": "", "examples/paper.tex": MAIN}, ["paper.md"], ["table.csv"]),
     ],
 )
@@ -120,7 +130,7 @@ def test_a_configuration_is_never_overwritten_or_hidden(write, name, text):
 
 
 @pytest.mark.parametrize(
-    ("files", "cause"), [({}, "found no paper"), ({"paper.md": b"\xff\x00\x01"}, "paper.md")]
+    ("files", "cause"), [({}, "found no document"), ({"paper.md": b"\xff\x00\x01"}, "paper.md")]
 )
 def test_a_failure_leaves_nothing_behind(write, files, cause):
     for name, content in files.items():

@@ -57,9 +57,9 @@ def _configuration(folder: Path, baseline: bool) -> tuple[str, list[str]]:
     lines += [f'baseline = "{BASELINE_NAME}"  # findings that are known, and do not fail'] * baseline
     found = survey(folder)
     if found.papers or not repository_of(folder):
-        documents, evidence = found.papers or found.readmes, found.evidence
+        documents, evidence = found.papers or found.others, found.evidence
         if not documents:
-            raise TieoutError(f"{folder}: found no paper, report or README; name yours: tieout check DOC")
+            raise TieoutError("found no document in this folder; name yours: tieout check DOC")
         lines += ["", "[check]", _assignment("documents", documents), _assignment("evidence", evidence)]
     else:
         selection = open_project(folder).selection

@@ -15,7 +15,7 @@ from tieout.text.own_output import is_own_output
 
 MOST_FILES = 200_000
 _MOST_NAMED = 5
-"""More files of one kind in one folder become a pattern."""
+"""More files of one kind in one folder, or folders of one name under one, become a pattern."""
 _HEAD = 100_000
 _BEST_FIRST = ".tex .md .qmd .rmd .rst .ipynb .docx .html .pdf".split()
 """A source is checked in place of what is built from it."""
@@ -27,7 +27,8 @@ _SAMPLES = frozenset("example examples template templates test tests build dist 
 
 class Survey(NamedTuple):
     papers: list[str]
-    readmes: list[str]
+    others: list[str]
+    """The README, or without one the other documents at the top."""
     evidence: list[str]
 
 
@@ -37,8 +38,9 @@ def survey(folder: Path) -> Survey:
     for name, is_folder in _walk(folder):
         (folders if is_folder else files).append(name)
     papers = _papers(folder, [PurePosixPath(name) for name in files])
-    readmes = [name for name in files if name.lower() in ("readme.md", "readme.rst")]
-    return Survey(papers, readmes, sorted([*folders, *_evidence(folder, files)]))
+    at_the_top = [name for name in files if "/" not in name and _is_prose(folder / name)]
+    readmes = [name for name in at_the_top if name.lower().startswith("readme.")]
+    return Survey(papers, readmes or at_the_top, sorted([*folders, *_evidence(folder, files)]))
 
 
 def _walk(folder: Path) -> Iterator[tuple[str, bool]]:
@@ -50,7 +52,7 @@ def _walk(folder: Path) -> Iterator[tuple[str, bool]]:
             raise TieoutError(
                 f"{folder}: holds more than {MOST_FILES:,} files; run this in a project's folder"
             )
-        if inner.parts and is_run(Path(place)):
+        if inner.name.lower() == "evidence" or (inner.parts and is_run(Path(place))):
             yield inner.as_posix(), True
             folders.clear()
             continue
@@ -84,6 +86,11 @@ def _papers(folder: Path, files: Sequence[PurePosixPath]) -> list[str]:
     return sorted(map(str, sources or best.values()))
 
 
+def _is_prose(path: Path) -> bool:
+    is_source = path.suffix.lower() in (".md", ".qmd", ".rmd", ".rst", ".docx", ".pptx")
+    return is_source and kind_of(f"{path.stem}.md") is Kind.DOCUMENT and not is_own_output(_head(path))
+
+
 def _is_paper(folder: Path, file: PurePosixPath) -> bool:
     if file.suffix.lower() == ".tex":
         return bool(_MAIN_FILE.search(_head(folder / file)))
@@ -98,15 +105,17 @@ def _is_paper(folder: Path, file: PurePosixPath) -> bool:
 def _evidence(folder: Path, files: Sequence[str]) -> set[str]:
     results = [name for name in files if kind_of(name) is Kind.RESULT or _is_saved_source(name)]
     others = [name for name in files if kind_of(name) is Kind.DATA and not name.endswith((".yml", ".yaml"))]
-    found, loose = set(), defaultdict(list)
+    alike = defaultdict(set)
     for file in map(PurePosixPath, results or others):
-        if holder := next(filter(_holds_evidence, map(str, file.parents[-2::-1])), None):
-            found.add(holder)
+        if holder := next((above for above in file.parents[-2::-1] if _holds_evidence(str(above))), None):
+            alike[f"{holder.parts[0]}/**/{holder.name}"].add(str(holder))
         elif not is_own_output(_head(folder / file)):
-            loose[str(file.with_name(f"*{file.suffix}"))].append(str(file))
-    for pattern, names in loose.items():
-        found.update(names if len(names) <= _MOST_NAMED else [pattern])
-    return found
+            alike[str(file.with_name(f"*{file.suffix}"))].add(str(file))
+    return {
+        name
+        for pattern, names in alike.items()
+        for name in ([pattern] if len(names) > _MOST_NAMED else names)
+    }
 
 
 def _is_saved_source(name: str) -> bool:
@@ -115,7 +124,9 @@ def _is_saved_source(name: str) -> bool:
 
 def _holds_evidence(folder: str) -> bool:
     name = folder.rpartition("/")[2]
-    return name.lower() in _SOURCES or (kind_of(f"{name}/a.json") is Kind.RESULT and not _PAPER.search(name))
+    return name.lower() in {"evidence", *_SOURCES} or (
+        kind_of(f"{name}/a.json") is Kind.RESULT and not _PAPER.search(name)
+    )
 
 
 def _head(path: Path) -> str:
