@@ -1,34 +1,51 @@
 """Opens a document and hands it to the reader of its format."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from tieout.archives import COMPOUND_FILE
+from tieout.documents import limits
 from tieout.documents.markdown import read_markdown
 from tieout.documents.plain import read_plain
 from tieout.errors import TieoutError
 from tieout.model.document import Document, Source
 from tieout.text.decoding import decode
 
-LARGEST_DOCUMENT = 10_000_000
-LARGEST_WITH_IMAGES = 200_000_000
-"""For formats that hold their pictures, which are most of the file and are never unpacked."""
-
 _LATEX = frozenset({".tex", ".ltx", ".latex"})
 _MARKDOWN = frozenset({".md", ".markdown", ".mdx", ".qmd", ".rmd"})
 _RST = frozenset({".rst", ".rest"})
-_OTHER_FORMATS = frozenset(".doc .docx .odt .pptx .xlsx .rtf .html .htm .ipynb".split())
+_LARGEST = dict.fromkeys((".pdf", ".docx", ".pptx"), limits.LARGEST_WITH_IMAGES)
+_SAVE_AS = {
+    suffix: remedy
+    for remedy, suffixes in {
+        "save it as DOCX or PDF": ".doc .docm .odt .rtf .pages .epub",
+        "save it as PPTX or PDF": ".ppt .pptm .ppsx .odp .key",
+        "a workbook is evidence, so name it with --evidence": ".xlsx .xls .ods",
+    }.items()
+    for suffix in suffixes.split()
+}
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a zip file, such as DOCX or PPTX",
+    COMPOUND_FILE: "an old or encrypted Office file",
+    b"\x1f\x8b": "compressed with gzip",
+    b"{\\rtf1": "RTF",
+}
 
 
 def read_document(path: Path, within: Path | None = None) -> Document:
     """With `within`, nothing outside that folder is read, whether a link or an include leads there."""
     if within and not _real(path).is_relative_to(within.resolve()):
         raise TieoutError(f"{path}: leads outside {within}")
-    _refuse_other_formats(path)
     roots = (within,) if within else (path.parent, Path.cwd())
-    return _read(
-        path, _read_bytes(path), lambda name, extension: _read_included(path.parent, name, extension, roots)
-    )
+
+    def include(name: str, extension: str) -> Source:
+        return _read_included(path.parent, name, extension, roots)
+
+    with _naming(path):
+        return _read(path, _read_bytes(path), include)
 
 
 def document_from(name: str, data: bytes) -> Document:
@@ -37,73 +54,86 @@ def document_from(name: str, data: bytes) -> Document:
     def include(included: str, _: str) -> Source:
         raise TieoutError(f"{included}: a document in memory includes no file")
 
-    _refuse_other_formats(Path(name))
-    return _read(Path(name), data, include)
+    with _naming(Path(name)):
+        return _read(Path(name), data, include)
 
 
-def _refuse_other_formats(path: Path) -> None:
-    if (suffix := path.suffix.lower()) in _OTHER_FORMATS:
-        raise TieoutError(
-            f"{path}: {suffix} is not supported; give PDF, Markdown, LaTeX, reStructuredText or plain text"
-        )
+def read_source(path: Path) -> Source:
+    with _naming(path):
+        return _source_of(path, _read_bytes(path))
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """The readers' messages leave out the file's name."""
+    try:
+        yield
+    except TieoutError as error:
+        raise TieoutError(f"{path}: {error}") from error
 
 
 def _read(path: Path, data: bytes, include: Callable[[str, str], Source]) -> Document:
     suffix = path.suffix.lower()
+    if suffix in _SAVE_AS:
+        raise TieoutError(f"{suffix} is not supported as a document; {_SAVE_AS[suffix]}")
+    limits.refuse_larger(len(data), _LARGEST.get(suffix, limits.LARGEST_TEXT))
+    try:
+        document = _by_format(path, data, include)
+    except RecursionError:
+        raise TieoutError("is nested too deeply") from None
+    limits.refuse_excess(document)
+    return document
+
+
+def _by_format(path: Path, data: bytes, include: Callable[[str, str], Source]) -> Document:
+    name, suffix = path.as_posix(), path.suffix.lower()
     if suffix == ".pdf":
         from tieout.documents.pdf.reader import read_pdf
 
-        _refuse_larger(path, len(data), LARGEST_WITH_IMAGES)
-        return read_pdf(path.as_posix(), data)
+        return read_pdf(name, data)
+    if suffix == ".docx":
+        from tieout.documents.office.word import read_word
+
+        return read_word(name, data)
+    if suffix == ".pptx":
+        from tieout.documents.office.slides import read_slides
+
+        return read_slides(name, data)
     source = _source_of(path, data)
     if not source.text.strip():
-        raise TieoutError(f"{path}: is empty")
+        raise TieoutError("is empty")
     if suffix in _LATEX:
         from tieout.documents.latex.reader import read_latex
 
         return read_latex(source, include)
-    if suffix in _RST or path.name.lower().endswith(".rst.txt"):
+    if suffix in _RST or name.lower().endswith(".rst.txt"):
         from tieout.documents.rst.reader import read_rst
 
         return read_rst(source)
     return read_markdown(source) if suffix in _MARKDOWN else read_plain(source)
 
 
-def read_source(path: Path) -> Source:
-    return _source_of(path, _read_bytes(path))
-
-
 def _read_bytes(path: Path) -> bytes:
-    limit = LARGEST_WITH_IMAGES if path.suffix.lower() == ".pdf" else LARGEST_DOCUMENT
     try:
+        if path.is_dir():
+            raise TieoutError("is a folder")
         if not path.is_file():
-            cause = (
-                "is a folder"
-                if path.is_dir()
-                else "is not a regular file"
-                if path.exists()
-                else "no such file"
-            )
-            raise TieoutError(f"{path}: {cause}")
-        _refuse_larger(path, path.stat().st_size, limit)
+            raise TieoutError("is not a regular file" if path.exists() else "no such file")
+        limits.refuse_larger(path.stat().st_size, _LARGEST.get(path.suffix.lower(), limits.LARGEST_TEXT))
         return path.read_bytes()
     except OSError as error:
-        raise TieoutError(f"{path}: {error.strerror}") from error
-
-
-def _refuse_larger(path: Path, size: int, limit: int) -> None:
-    if size > limit:
-        raise TieoutError(f"{path}: is larger than the limit of {limit // 10**6} MB for a document")
+        raise TieoutError(error.strerror) from error
 
 
 def _source_of(path: Path, data: bytes) -> Source:
-    _refuse_larger(path, len(data), LARGEST_DOCUMENT)
+    if kind := next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), None):
+        raise TieoutError(f"is not text but {kind}, whatever its name says")
     try:
         text = decode(data)
     except UnicodeDecodeError as error:
-        raise TieoutError(f"{path}: is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+        raise TieoutError(f"is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
     if "\0" in text:
-        raise TieoutError(f"{path}: is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
+        raise TieoutError("is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
     # No column moves, since only the ends of lines change.
     return Source(path.as_posix(), text.replace("\r\n", "\n").replace("\r", "\n"))
 

@@ -6,6 +6,7 @@ from pdfs import ENCRYPTED, SCAN, bomb, image, lines, pdf, rows, stream, text
 from support import SCORES, all_pass, command_line
 
 from tieout import TieoutError
+from tieout.documents.loading import document_from
 from tieout.documents.pdf.reader import read_pdf
 
 HONEST = lines(["Mixup reaches an accuracy of 87.3%."])
@@ -49,7 +50,7 @@ UNREADABLE = {
 def test_an_unreadable_file_is_refused_with_its_cause_and_the_next_is_read(kind):
     make, cause = UNREADABLE[kind]
     with pytest.raises(TieoutError, match=f"^paper.pdf: .*{cause}"):
-        read_pdf("paper.pdf", make())
+        document_from("paper.pdf", make())
     assert text_of(pdf(HONEST)) == "Mixup reaches an accuracy of 87.3%."
 
 

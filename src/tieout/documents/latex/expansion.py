@@ -143,7 +143,7 @@ class Expander:
         self._expansions += 1
         self._expanded_tokens += len(body)
         if self._expansions > MOST_EXPANSIONS or self._expanded_tokens > MOST_TOKENS:
-            raise TieoutError(f"{call.span.source.name}: the macro \\{name} expands without end")
+            raise TieoutError(f"the macro \\{name} expands without end")
         self._cursor.push(body)
 
     def _include(self, token: Token) -> None:
@@ -166,10 +166,10 @@ class Expander:
         ancestor: Source | None = token.span.source
         while ancestor:
             if ancestor.name == source.name:
-                raise TieoutError(f"{source.name}: includes itself")
+                raise TieoutError(f"{source.name} includes itself")
             ancestor = self._parents.get(ancestor)
         if len(self.sources) > MOST_INPUTS:
-            raise TieoutError(f"{self.sources[0].name}: includes more than {MOST_INPUTS} files")
+            raise TieoutError(f"includes more than {MOST_INPUTS:,} files")
         self._parents[source] = token.span.source
         self.sources.append(source)
         self._cursor.push(self._tokens(source))

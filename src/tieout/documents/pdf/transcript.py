@@ -1,8 +1,7 @@
-"""Writes paragraphs and tables out as one text, which stands in for the source that a PDF lacks."""
+"""Writes the paragraphs and tables of a PDF to a transcript, each with its page."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
 from statistics import median
 
 from tieout.documents.code_blocks import is_output
@@ -13,27 +12,21 @@ from tieout.documents.pdf.paragraphs import Paragraph
 from tieout.documents.pdf.structure import continues, repeated_rows
 from tieout.documents.pdf.tables import EQUATION_NUMBER
 from tieout.documents.pdf.wording import Spelling, Wording
-from tieout.documents.plain import blocks_of
-from tieout.model.document import Block, BlockKind, Cell, Piece, Source, Span, Table, Text
+from tieout.documents.transcript import PlacedCell, Transcript
+from tieout.model.document import BlockKind
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _LEADER = re.compile(r"(?:\. ?){5,}\s*\d+$")
 _COMMAND = re.compile(r" --?[a-z][\w-]*(?:[ =]|$)| \\$|; (?:do|then)$|^(?:python3?|pip|bash|cd|git|export) ")
 _SHELL = re.compile(rf"{_COMMAND.pattern}|^(?:#|--?[a-z]|[A-Z_][A-Z\d_]*=)|^\D*$")
 
-_Pending = Callable[[Source], Iterable[Block | Table]]
-"""Blocks point into the source, which exists only once all its text does."""
 
-
-class Transcript:
+class Transcriber:
     def __init__(self, found: list[Paragraph | Grid], spelling: Spelling, is_plain_text: bool) -> None:
         self.pages_with_code: list[int] = []
         self._spelling = spelling
         self._is_plain_text = is_plain_text
-        self._parts: list[str] = []
-        self._length = 0
-        self._landmarks: list[tuple[int, str]] = []
-        self._pending: list[_Pending] = []
+        self.transcript = Transcript()
         self._tables_on = Counter[int]()
         self._footnotes: defaultdict[int, dict[str, str]] = defaultdict(dict)
         for note in (one for one in found if isinstance(one, Paragraph) and one.is_note):
@@ -53,17 +46,6 @@ class Transcript:
         if grids:
             self._table(grids)
 
-    def finish(self, name: str) -> tuple[Source, tuple[Block | Table, ...]]:
-        source = Source(name, "".join(self._parts), self._landmarks or [(0, "page 1")])
-        return source, tuple(block for pending in self._pending for block in pending(source))
-
-    def _write(self, chars: str, places: Iterable[tuple[int, str]] = ()) -> int:
-        start = self._length
-        self._landmarks += [(start + at, place) for at, place in places]
-        self._parts.append(chars)
-        self._length += len(chars)
-        return start
-
     def _paragraph(self, paragraph: Paragraph) -> None:
         wording, first, marker = Wording(self._spelling), paragraph.lines[0], paragraph.marker
         # In a list of references the number in brackets is the entry's key.
@@ -79,11 +61,9 @@ class Transcript:
             wording.math = [(0, len(wording.chars))]
         if not wording.chars:
             return
-        self._write(f"{marker} " if is_cut else "", [(0, first.place)])
-        start = self._write(wording.chars + "\n\n", wording.places)
         key = self._footnotes[first.page][marker] if paragraph.is_note else ""
-        self._pending.append(
-            lambda source: [Block(paragraph.kind, _text(wording, source, start), paragraph.depth, key)]
+        self.transcript.block(
+            paragraph.kind, wording, wording.places, paragraph.depth, key, marker if is_cut else ""
         )
 
     def _output(self, lines: list[Line]) -> None:
@@ -106,16 +86,13 @@ class Transcript:
                 )
                 reach = word.right
             chars += row + "\n"
-        start = self._write(chars + "\n", places)
         if self._is_plain_text or (is_output("", chars) and not _is_script(chars)):
-            self._pending.append(
-                lambda source: blocks_of(source, start, start + len(chars), self._is_plain_text)
-            )
+            self.transcript.lines(chars, places, self._is_plain_text)
         elif re.search(r"\d", chars):
             self.pages_with_code.append(lines[0].page)
 
     def _table(self, grids: list[Grid]) -> None:
-        rows: list[list[tuple[Wording, int, int, int]]] = []
+        rows: list[list[PlacedCell]] = []
         covered: set[tuple[int, int]] = set()
         for grid in grids:
             name = self._name(grid, grids[0].caption)
@@ -129,22 +106,13 @@ class Transcript:
                     across, down = (slot.last - slot.first + 1, slot.height) if slot else (1, 1)
                     if slot or (len(rows), column) not in covered:
                         place = f"page {grid.page}, {name}, row {number}, column {column + 1}"
-                        cells.append((wording, self._write(wording.chars + "\t", [(0, place)]), across, down))
+                        cells.append(PlacedCell(wording, place, across, down))
                         covered.update(
                             (len(rows) + y, column + x) for y in range(1, down) for x in range(across)
                         )
                     column += across
                 rows.append(cells)
-                self._write("\n")
-        self._write("\n")
-
-        def table(source: Source) -> list[Table]:
-            cells = (
-                tuple(Cell(_text(w, source, at), across, down) for w, at, across, down in row) for row in rows
-            )
-            return [Table(tuple(cells), grids[0].caption)]
-
-        self._pending.append(table)
+        self.transcript.table(rows, grids[0].caption)
 
     def _name(self, grid: Grid, caption: str) -> str:
         count = self._tables_on[grid.page] = self._tables_on[grid.page] + 1
@@ -168,14 +136,3 @@ def _after(marker: str, words: list[Word]) -> list[Word]:
             return words[at:]
         length += len(word.text)
     return []
-
-
-def _text(wording: Wording, source: Source, start: int) -> Text:
-    return Text(
-        wording.chars,
-        (Piece(0, Span(source, start, start + len(wording.chars)), True),),
-        tuple(wording.math),
-        tuple(wording.code),
-        tuple((at, key, Span(source, start + at, start + at)) for at, key in wording.notes),
-        tuple(wording.links),
-    )

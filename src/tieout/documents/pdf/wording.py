@@ -6,6 +6,8 @@ from itertools import groupby
 
 from tieout.documents.pdf.lines import SCRIPT, line_of
 from tieout.documents.pdf.page import Line, Word, is_spaced
+from tieout.documents.scripts import around_script
+from tieout.documents.transcript import Phrase
 from tieout.model.document import Hyperlink
 
 _UNSPACED_SCRIPT = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
@@ -35,17 +37,10 @@ class Spelling:
         return bool(is_compound) or tail[0].istitle() or not is_typeset
 
 
-class Wording:
-    """The text of one block or cell."""
-
+class Wording(Phrase):
     def __init__(self, spelling: Spelling) -> None:
-        self.chars = ""
+        super().__init__()
         self.places: list[tuple[int, str]] = []
-        self.math: list[tuple[int, int]] = []
-        self.code: list[tuple[int, int]] = []
-        self.links: list[Hyperlink] = []
-        self.notes: list[tuple[int, str]] = []
-        """Where the mark of a footnote stood, and its key."""
         self._spelling = spelling
 
     def add(self, words: list[Word], place: str, footnotes: dict[str, str]) -> None:
@@ -65,12 +60,8 @@ class Wording:
                 if level == "^" and before and text in footnotes and self._takes_a_note(before):
                     self.notes.append((len(self.chars), footnotes[text]))
                     text = ""
-                elif (
-                    level
-                    and "±" not in text
-                    and not re.fullmatch(r"[◦°*†‡′]+|st|nd|rd|th|\(?[-+−↑↓]\d+\.\d+%?\)?", text)
-                ):
-                    text = level + (text if text.isalnum() else f"{{{text}}}")
+                elif level and (marks := around_script(level, text))[0]:
+                    text = text.join(marks)
                     is_apart &= before is not None and run[0].left - before.right > 0.2 * line.size
                 elif level and text == "◦":
                     text = "°"

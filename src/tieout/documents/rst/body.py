@@ -34,7 +34,7 @@ class Body:
         self, declared: Declarations, level: int = 0, list_depth: int = 0, in_cell: bool = False
     ) -> None:
         if level > DEEPEST:
-            raise TieoutError(f"{declared.source.name}: is nested more than {DEEPEST} levels deep")
+            raise TieoutError(f"is nested more than {DEEPEST} levels deep")
         self.declared = declared
         self.parts: list[Part] = []
         self._level = level

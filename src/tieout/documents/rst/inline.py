@@ -166,9 +166,7 @@ class Inline:
         else:
             self._budget -= len(definition.text)
             if self._budget < 0:
-                raise TieoutError(
-                    f"{span.source.name}: its substitutions expand past {_LONGEST_EXPANSION:,} characters"
-                )
+                raise TieoutError(f"its substitutions expand past {_LONGEST_EXPANSION:,} characters")
             self._use = name, span
             self.read(definition, text)
             self._use = None

@@ -1,0 +1,1 @@
+"""Word and PowerPoint files: zipped XML, as ECMA-376 defines it."""
