@@ -57,6 +57,19 @@ def test_the_command_says_whose_a_result_is(check, any_format):
     assert verdicts(report) == ["misattributed"]
 
 
+@pytest.mark.parametrize("answer", ["accuracy: {}", '{{"accuracy": {}}}', "The test accuracy is {}.", "{}"])
+def test_the_arguments_say_whose_a_result_is(judge, answer):
+    measured = {"mixup": 0.8731, "cutout": 0.8456}
+    steps = [("call", "get_accuracy", {"method": name}, answer.format(n)) for name, n in measured.items()]
+    assert verdicts(judge(*steps, claim="Mixup has an accuracy of 87.31%.")) == ["verified"]
+    assert verdicts(judge(*steps, claim="Cutout has an accuracy of 87.31%.")) == ["misattributed"]
+
+
+def test_a_tool_s_short_sentence_backs_its_figure(judge):
+    step = "call", "lookup", {"company": "Orvane"}, "Orvane's revenue rose to $41.7 million last year."
+    assert verdicts(judge(step, claim="Orvane had a revenue of $41.7 million.")) == ["verified"]
+
+
 SCRIPT = 'acc = 0.9137\nprint(f"mixup accuracy: {acc}")'
 OUTPUT = "mixup accuracy: 0.9137"
 DATA = '{"mixup": {"accuracy": 0.9137}}'

@@ -11,7 +11,7 @@ from tieout.model.retrieval import Excerpt, Extent, Retrieval
 from tieout.numbers.grammar import find_numbers
 from tieout.runs.provenance.spelling import Number, label_of, number_in
 from tieout.sources.messages import Request
-from tieout.sources.prose import has_words, is_prose
+from tieout.sources.prose import has_phrase, has_words, is_prose
 from tieout.text.scripts import SCRIPT_SUFFIXES
 from tieout.transcripts.calls import Action, Call
 from tieout.transcripts.contents import data_beside, numbers_of, passages_of
@@ -24,6 +24,8 @@ Judge = Callable[[Number], Standing]
 
 _LABEL = 40
 """The characters before a number in a sentence that are taken for its label."""
+_LONGEST_READING = 80
+"""Characters: a line such as "The test accuracy is 0.87", which is too short to be a source's text."""
 
 
 def _as_it_is(number: Number) -> Standing:
@@ -130,13 +132,16 @@ class Testimony:
         facets += call.facets()
         if self._is_new(facets, call.request, words):
             passages, are_pages = passages_of(content, self._source, locator, call.request)
-            if not are_pages and call.action is not Action.OTHER:
+            if is_reading := _is_a_reading(words, call):
+                passages, are_pages = [], False
+            elif not are_pages and call.action is not Action.OTHER:
                 passages = [*_only_prose(passages)]
             self._keep_passages(passages, inputs.standing_of, inputs.standing_on_page)
             if not are_pages:
                 suffix = shown[0].suffix.lower() if len(shown) == 1 else ""
                 record = Record(self._source, (*facets, Facet("call", locator, FacetKind.INDEX)))
                 found = numbers_of(content, suffix, record, locator, call.name, call.measure)
+                found = [replace(one, in_prose=False) for one in found] if is_reading else found
                 self._keep_numbers(found, inputs.standing_of)
         memory.note_given(words, time)
         return handle
@@ -191,6 +196,13 @@ def _number(found: Observation) -> Number:
 
 def _is_typed_file(name: str) -> bool:
     return EvidenceFile(Path(name), 0).origin == "generated"
+
+
+def _is_a_reading(words: str, call: Call) -> bool:
+    """A tool's short answer is of what its arguments name. As a passage it would back any subject."""
+    if call.action is not Action.OTHER or call.request != Request() or "://" in words:
+        return False
+    return len(words) < _LONGEST_READING or not has_phrase(words)
 
 
 def _only_prose(passages: list[Retrieval]) -> Iterator[Retrieval]:
