@@ -37,6 +37,7 @@ _COMMANDS = (
     "batch",
     "init",
     "hook",
+    "mcp",
     "completion",
 )
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from tieout.confinement import OUTSIDE, is_within_reach
 from tieout.errors import TieoutError
 from tieout.evidence.facets import name_facets
 from tieout.evidence.tools import is_tool_file
@@ -81,6 +82,9 @@ def find_files(roots: Sequence[Path], data_only: bool) -> tuple[list[EvidenceFil
 
 
 def _walk(path: Path, above: frozenset[tuple[int, int]]) -> Iterator[EvidenceFile | Unread]:
+    if not is_within_reach(path):  # some readers open a file in native code, which nothing else binds
+        yield Unread(path, f"leads {OUTSIDE}", True)
+        return
     try:
         status = path.stat()
         children = sorted(path.iterdir()) if stat.S_ISDIR(status.st_mode) else []

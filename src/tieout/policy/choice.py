@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from tieout.confinement import OUTSIDE, is_within_reach
 from tieout.errors import TieoutError
 from tieout.paths import StrPath, paths_of
 from tieout.policy.configuration import VERIFYING, Configuration, Pattern
@@ -68,6 +69,9 @@ def choose_policy(config: StrPath | bool, folder: Path | None, top: Path | None 
         if not (os.path.lexists(above / OWN) or (above / SHARED).is_file()):
             continue
         place = spelled(above, folder)
+        if not is_within_reach(above):
+            remarks.append(f"No configuration in {place.as_posix()} was read: it is {OUTSIDE}.")
+            break
         if cause := _judged(above) if config else "no configuration was wanted":
             if file := _unopened(place):
                 remarks.append(f"{file.as_posix()} was not used: {cause}.")

@@ -12,6 +12,7 @@ _STARTS = (
     r'\{\s*"schema":\s*"tieout\.(?:report|decisions|baseline)/',
     r'\{\s*"\$schema":\s*"[^"]*sarif[^"]*",[^}]{0,200}"name":\s*"tieout"',
     r'\{\s*"payloadType":\s*"application/vnd\.in-toto',
+    r"tieout (?:check|audit|check_sentence|find_value): ",
     r"<!-- tieout\.report -->",
     r'<!doctype html>[^!]{0,200}<meta name="generator" content="tieout',
     r'"?kind"?([,;\t])"?id"?\1"?file"?\1"?line"?\1"?col"?\1"?locator"?\1"?text"?\1"?verdict',
