@@ -44,7 +44,7 @@ def test_a_transcript_saved_on_windows(check, any_format, encoding):
 
 def test_a_log_that_breaks_off_is_read_up_to_there_and_named(check, formats):
     report = check(PAPER, {"live.jsonl": formats["claude code"](STEPS) + '{"type": "assist'})
-    assert verdicts(report) == EXPECTED
+    assert verdicts(report) == ["verified", "unchecked"]  # the lost part may have measured it
     assert "not valid JSON at line 4" in report.skipped[0].reason
 
 
