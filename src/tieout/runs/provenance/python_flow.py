@@ -117,7 +117,8 @@ class Flow:
     def _call(self, node: ast.Call) -> Level:
         name, given = called_name(node), self._highest([*node.args, *node.keywords])
         owner = node.func.value if isinstance(node.func, ast.Attribute) else None
-        is_module = owner is None or ast.unparse(owner).partition(".")[0] in self.script.modules
+        dotted = ast.unparse(owner) if owner else ""
+        is_module = "(" not in dotted and dotted.partition(".")[0] in self.script.modules  # not np.load(x)
         on = Level.LITERAL if is_module or owner is None else self._level(owner)
         if name in self.script.functions:
             return self._levels[f"{name}()"] if f"{name}()" in self.script.names else Level.WORKED
