@@ -1,40 +1,33 @@
 """Reads all evidence files into one collection."""
 
-import csv
-import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from tieout.errors import TieoutError
 from tieout.evidence.drafts import Drafts
-from tieout.evidence.files import EvidenceFile, Unread, find_files, path_facets
+from tieout.evidence.files import EvidenceFile, Form, Unread, find_files, path_facets
 from tieout.evidence.formats import delimiter_of, read_text
-from tieout.evidence.logs.blocks import Lines, blocks_of, in_parallel, read_lines
-from tieout.evidence.logs.reader import LogLine, read_log, with_totals
-from tieout.evidence.logs.thinning import MOST_LINES, Thinner
-from tieout.evidence.own_files import is_own_file
-from tieout.evidence.rows import read_rows
+from tieout.evidence.recognition import LARGEST_STRUCTURED, recognised
 from tieout.evidence.texts import read_texts
-from tieout.evidence.tools.tensorboard import LARGEST_EVENTS, is_event_file, read_events
+from tieout.evidence.tools.tensorboard import LARGEST_EVENTS, read_events
 from tieout.model.document import Source
 from tieout.model.observation import Observation, Record
 from tieout.model.report import Skipped
 from tieout.model.retrieval import Retrieval
 from tieout.numbers.scanner import Block, Floats, Watchlist, scan
-from tieout.text.decoding import as_utf8, decode
-from tieout.text.own_output import OWN_OUTPUT
+from tieout.text.decoding import decode
 from tieout.transcripts.reading import Transcripts, read_transcripts
 
 Progress = Callable[[int, int], None]
 Intervals = Sequence[tuple[float, float]]
 
-LARGEST_STRUCTURED = 16_000_000
-"""A JSON, CSV or YAML file past this size is streamed like a log."""
 LARGEST_WHOLE_LOG = 1_000_000
 WHOLE_LOGS_IN_ALL = 4_000_000
 """Logs are read line by line, smallest first, up to this total. The rest are thinned."""
@@ -86,9 +79,8 @@ def collect(
 
     files, unread = find_files(roots, data_only)
     files, unread = [*filter(is_kept, files), *held], [*filter(is_kept, unread)]
-    outputs = {file.path for file in files if is_own_file(file.path, file.content)}
-    files = [file for file in files if file.path not in outputs]
-    unread += (Unread(path, OWN_OUTPUT, False) for path in sorted(outputs))
+    files, amiss = recognised(files)
+    unread += amiss
     transcripts = read_transcripts(files, wanted.documents)
     files, unread = [file for file in files if file not in transcripts.files], unread + transcripts.unread
     texts = read_texts(files, Drafts(wanted.documents))
@@ -134,17 +126,18 @@ def _joined(texts: Iterable[bytes]) -> Iterator[bytes]:
 
 def read_files(files: Sequence[EvidenceFile], unread: Sequence[Unread], wanted: Wanted) -> Collection:
     own = {os.path.realpath(source.name) for source in wanted.documents}
-    files = [file for file in files if os.path.realpath(file.path) not in own]
+    files, amiss = recognised(file for file in files if file.form or os.path.realpath(file.path) not in own)
     collector = _Collector(files, *wanted)
-    for entry in unread:
+    for entry in (*unread, *amiss):
         collector.collection.skip(entry)
     thinned = _to_thin(files)
     named = iter(path_facets([file.path for file in files if not file.is_stream]))
     for file in files:
         record = Record(file.path.as_posix(), () if file.is_stream else next(named), file.origin)
         try:
-            with file.path.open("rb") if file.content is None else io.BytesIO(file.content) as stream:
-                collector.read(file, stream, record, file in thinned)
+            collector.read(file, record, file in thinned)
+        except TieoutError as error:
+            collector.collection.skip(Unread(file.path, str(error), True))
         except OSError as error:
             collector.collection.skip(Unread(file.path, error.strerror or "cannot be read", True))
     return collector.finish()
@@ -152,8 +145,8 @@ def read_files(files: Sequence[EvidenceFile], unread: Sequence[Unread], wanted: 
 
 def _to_thin(files: list[EvidenceFile]) -> set[EvidenceFile]:
     thinned, total = set(), 0
-    for file in sorted(files, key=lambda file: file.size):
-        if file.path.suffix.lower() in _STRUCTURED:
+    for file in sorted((file for file in files if file.form is Form.TEXT), key=lambda file: file.size):
+        if file.suffix in _STRUCTURED:
             is_large = file.size > LARGEST_STRUCTURED
         else:
             total += file.size
@@ -184,39 +177,56 @@ class _Collector:
         self.collection.occurring = self._anywhere.reached(self._seen)
         return self.collection
 
-    def read(self, file: EvidenceFile, stream: BinaryIO, record: Record, thin: bool) -> None:
-        suffix = file.path.suffix.lower()
-        data = stream.read(_BLOCK if thin else -1)
-        if is_event_file(data):
-            self._read_events(file, data, stream, record)
+    def read(self, file: EvidenceFile, record: Record, thin: bool) -> None:
+        if file.form is Form.TEXT:
+            self._read_text(file, record, thin)
             return
-        text = decode(data, errors="replace")
-        if "\0" in text[:1000]:
-            self.collection.skip(Unread(file.path, "not text, or UTF-16 without a byte-order mark", True))
-            return
-        if self._drafts.holds(text[:_BLOCK], suffix):
-            self.collection.skip(Unread(file.path, "a copy or draft of the document", False))
-            return
-        if thin:
-            stream.seek(0)
-            found, damage = self._read_thinned(file, stream, record, text)
+        if file.form is Form.EVENTS:
+            with file.open() as stream:
+                found, damage = read_events(stream.read(LARGEST_EVENTS + 1), record)
+            gaps = [(damage, True)] if damage else []
         else:
-            self._note_seen(scan(Block(text.encode(errors="replace"))).values)
-            self._advance(file.size)
-            found, damage = read_text(text, suffix, record)
-        self.collection.observations += found
-        self.collection.sources.append(record.source)
-        if damage:
-            self.collection.skip(Unread(file.path, damage, True))
+            from tieout.evidence.binary.reading import read_binary
 
-    def _read_events(self, file: EvidenceFile, head: bytes, stream: BinaryIO, record: Record) -> None:
-        found, damage = read_events(head + stream.read(LARGEST_EVENTS), record)
-        self._note_seen(np.array([abs(observation.value) for observation in found]))
+            contents = read_binary(file, record)
+            found, gaps = contents.observations, [*contents.gaps]
+        self._note_seen(np.array([abs(o.value) for o in found if not o.flag]))
         self._advance(file.size)
+        self._add(file, found, gaps)
+
+    def _read_text(self, file: EvidenceFile, record: Record, thin: bool) -> None:
+        with file.open() as stream:
+            data = stream.read(_BLOCK if thin else -1)
+            text = decode(data, errors="replace")
+            if "\0" in text[:1000]:
+                raise TieoutError("not text, or UTF-16 without a byte-order mark")
+            if self._drafts.holds(text[:_BLOCK], file.suffix):
+                self.collection.skip(Unread(file.path, "a copy or draft of the document", False))
+                return
+            if thin:
+                from tieout.evidence.logs.streaming import read_streamed
+
+                chunks = chain([data], iter(partial(stream.read, _BLOCK), b""))
+                delimiter = delimiter_of(text, declared=file.suffix in (".csv", ".tsv"))
+                found, damage = read_streamed(chunks, delimiter, record, self._stated, self._note_block)
+                if file.suffix in _STRUCTURED:
+                    damage = f"over {LARGEST_STRUCTURED // 10**6} MB, so read only in part, like a log"
+            else:
+                self._note_seen(scan(Block(text.encode(errors="replace"))).values)
+                self._advance(file.size)
+                found, damage = read_text(text, file.suffix, record)
+        self._add(file, found, [(damage, True)] if damage else [])
+
+    def _add(self, file: EvidenceFile, found: list[Observation], gaps: Iterable[tuple[str, bool]]) -> None:
         self.collection.observations += found
-        self.collection.sources.append(record.source)
-        if damage:
-            self.collection.skip(Unread(file.path, damage, True))
+        self.collection.sources.append(file.path.as_posix())
+        for reason, may_hold_results in gaps:
+            self.collection.skip(Unread(file.path, reason, may_hold_results))
+
+    def _note_block(self, values: Floats, size: int) -> None:
+        self._note_seen(values)
+        self._anywhere.retire(self._seen)
+        self._advance(size)
 
     def _note_seen(self, values: Floats) -> None:
         self._seen[self._anywhere.find(values)[1]] = True
@@ -225,44 +235,3 @@ class _Collector:
         self._done = min(self._total, self._done + size)
         if self._progress:
             self._progress(self._done, self._total)
-
-    def _lines_of(self, stated: Watchlist, data: bytes) -> Lines:
-        lines = read_lines(data, stated)
-        self._note_seen(lines.numbers.values)
-        return lines
-
-    def _read_thinned(
-        self, file: EvidenceFile, stream: BinaryIO, record: Record, head: str
-    ) -> tuple[list[Observation], str]:
-        # Freeing one large array makes the allocator keep its pages, which halves the time of a scan.
-        np.empty(16 << 20, np.uint8)
-        stated = Watchlist(self._stated)
-        thinner = Thinner(stated.zones)
-        for block in in_parallel(
-            partial(self._lines_of, stated), blocks_of(as_utf8(iter(lambda: stream.read(_BLOCK), b"")))
-        ):
-            thinner.feed(block)
-            stated.retire(thinner.satisfied)
-            self._anywhere.retire(self._seen)
-            self._advance(len(block.data))
-        lines = thinner.lines()
-        suffix = file.path.suffix.lower()
-        delimiter = delimiter_of(head, declared=suffix in (".csv", ".tsv"))
-        found = _read_thinned_rows(lines, delimiter, record) if delimiter else read_log(lines, record)
-        if suffix in _STRUCTURED:
-            return found, f"over {LARGEST_STRUCTURED // 10**6} MB, so read only in part, like a log"
-        if thinner.overflowed:
-            return found, f"over {MOST_LINES:,} unlike lines; past them only stated values were looked for"
-        return found, ""
-
-
-def _read_thinned_rows(lines: list[LogLine], delimiter: str, record: Record) -> list[Observation]:
-    def cells(text: str) -> list[str]:
-        return next(csv.reader([text.replace("\r", "")], delimiter=delimiter), [])
-
-    header = cells(lines[0][1])
-    found = []
-    for number, text, totals in lines[1:]:
-        row = read_rows(header, [(number, cells(text))], record)
-        found += with_totals(row, totals) if totals else row
-    return found

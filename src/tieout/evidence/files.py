@@ -1,14 +1,17 @@
 """Finds the evidence files, and sets aside those that cannot hold results."""
 
+import io
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from enum import Enum
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from tieout.confinement import OUTSIDE, is_within_reach
 from tieout.errors import TieoutError
+from tieout.evidence import compression
 from tieout.evidence.facets import name_facets
 from tieout.evidence.tools import is_tool_file
 from tieout.model.observation import Facet
@@ -18,12 +21,44 @@ from tieout.text.scripts import SCRIPT_SUFFIXES
 
 MOST_FILES = 50_000
 
+
+class Form(Enum):
+    """What a file holds, once it is unpacked."""
+
+    TEXT = "text"
+    EVENTS = "TensorBoard events"
+    XLSX = "XLSX"
+    PARQUET = "Parquet"
+    NPY = "a NumPy array"
+    NPZ = "a NumPy archive"
+    SQLITE = "SQLite"
+
+
+BINARY_SUFFIXES = {
+    suffix: form
+    for form, suffixes in {
+        Form.XLSX: ".xlsx .xlsm",
+        Form.PARQUET: ".parquet .pq",
+        Form.NPY: ".npy",
+        Form.NPZ: ".npz",
+        Form.SQLITE: ".sqlite .sqlite3 .db",
+    }.items()
+    for suffix in suffixes.split()
+}
+JOURNAL_ENDINGS = ("-wal", "-journal")
 DATA_SUFFIXES = frozenset(".json .jsonl .ndjson .csv .tsv .yaml .yml .log .txt .out .eval".split())
-UNREAD_DATA_SUFFIXES = frozenset(
-    ".npy .npz .pkl .pickle .parquet .arrow .feather .h5 .hdf5 "
-    ".xlsx .xls .ods .db .sqlite .sqlite3 .mat .rds "
-    ".gz .bz2 .xz .zst .zip .tar .tgz .7z .pdf .docx .pptx".split()
-)
+_NOT_READ = {
+    suffix: reason.format(suffix)
+    for reason, suffixes in {
+        "{} is not supported; export it as JSON, CSV or text": ".arrow .feather .h5 .hdf5 .mat .rds "
+        ".docx .pptx",
+        "{} is not supported; save it as XLSX or CSV": ".xls .xlsb .ods",
+        "an archive of several files; unpack it": ".zip .tar .tgz .7z",
+        "a pickle, which is never loaded; save JSON or plain arrays": ".pkl .pickle",
+    }.items()
+    for suffix in suffixes.split()
+}
+_MAY_BE_DATA = frozenset({*DATA_SUFFIXES, *BINARY_SUFFIXES, *compression.SUFFIXES, *_NOT_READ})
 _NO_RESULTS = {
     suffix: reason
     for reason, suffixes in {
@@ -32,6 +67,12 @@ _NO_RESULTS = {
         "not a result file": ".pyc .so .o .a .dll .exe .lock .sty .cls .bst "
         ".bib .aux .bbl .blg .css .ttf .woff "
         ".woff2 .mp3 .mp4 .wav .flac .ds_store .gitignore .gitkeep",
+        "a journal of SQLite, which is read with its database": " ".join(
+            suffix + ending
+            for suffix, form in BINARY_SUFFIXES.items()
+            for ending in (*JOURNAL_ENDINGS, "-shm")
+            if form is Form.SQLITE
+        ),
     }.items()
     for suffix in suffixes.split()
 }
@@ -52,17 +93,50 @@ class Unread(NamedTuple):
 class EvidenceFile(NamedTuple):
     path: Path
     size: int
+    """Unpacked, once the file is recognised."""
     content: bytes | None = None
     """For a text that is no file of its own, such as what a traced process printed."""
     is_stream: bool = False
     """A process printed it, so its name says nothing of whose the numbers are."""
+    compression: str = ""
+    form: Form | None = None
+    """None until the file is recognised."""
+
+    @property
+    def suffix(self) -> str:
+        """That of the content: `.csv` for `scores.CSV.gz`."""
+        return _unpacked_name(self.path).suffix.lower()
 
     @property
     def origin(self) -> Origin:
         """A number in a script or in an agent's notes was typed, not measured."""
-        suffix = self.path.suffix.lower()
-        is_note = suffix in (".md", ".txt") and self.path.stem.lower() in _NOTES
+        suffix = self.suffix
+        is_note = suffix in (".md", ".txt") and _unpacked_name(self.path).stem.lower() in _NOTES
         return "generated" if is_note or suffix in SCRIPT_SUFFIXES else "supplied"
+
+    @property
+    def journals(self) -> list[Path]:
+        """The files beside a database that hold changes which it does not have yet."""
+        beside = [Path(f"{self.path}{ending}") for ending in JOURNAL_ENDINGS] if self.content is None else []
+        return [path for path in beside if path.is_file() and not path.is_symlink() and path.stat().st_size]
+
+    def open(self) -> BinaryIO:
+        """Return the content, which of a compressed file can be read only from start to end."""
+        stream = self.path.open("rb") if self.content is None else io.BytesIO(self.content)
+        return compression.unpacking(stream, self.compression) if self.compression else stream
+
+    def open_seekable(self, most_unpacked: int) -> BinaryIO:
+        if not self.compression:
+            return self.open()
+        with self.open() as stream:
+            data = stream.read(most_unpacked + 1)
+        if len(data) > most_unpacked:
+            raise TieoutError(f"unpacks to more than the limit of {most_unpacked // 10**6} MB")
+        return io.BytesIO(data)
+
+
+def _unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in compression.SUFFIXES else path
 
 
 def find_files(roots: Sequence[Path], data_only: bool) -> tuple[list[EvidenceFile], list[Unread]]:
@@ -72,8 +146,7 @@ def find_files(roots: Sequence[Path], data_only: bool) -> tuple[list[EvidenceFil
         if not os.path.lexists(root):
             raise TieoutError(f"{root}: no such file or folder")
         for entry in _walk(root, frozenset()):
-            is_data = entry.path.suffix.lower() in DATA_SUFFIXES | UNREAD_DATA_SUFFIXES - {".pdf"}
-            if not data_only or is_data or is_tool_file(entry.path):
+            if not data_only or entry.path.suffix.lower() in _MAY_BE_DATA or is_tool_file(entry.path):
                 found.setdefault(Path(os.path.realpath(entry.path)), entry)
             if len(found) > MOST_FILES:
                 raise TieoutError(f"{root}: holds more than {MOST_FILES:,} files; name the result folders")
@@ -111,11 +184,15 @@ def _walk(path: Path, above: frozenset[tuple[int, int]]) -> Iterator[EvidenceFil
 
 
 def by_suffix(path: Path, size: int) -> EvidenceFile | Unread:
-    suffix = path.suffix.lower() or path.name.lower()
+    suffix = _unpacked_name(path).suffix.lower() or path.name.lower()
     if suffix in _NO_RESULTS and not is_tool_file(path):
         return Unread(path, _NO_RESULTS[suffix], False)
-    if suffix in UNREAD_DATA_SUFFIXES:
-        return Unread(path, f"{suffix} is not supported; export it as JSON, CSV or text", suffix != ".pdf")
+    if suffix in _NOT_READ:
+        return Unread(path, _NOT_READ[suffix], True)
+    if suffix == ".pdf":
+        return Unread(path, ".pdf is not supported; export it as JSON, CSV or text", False)
+    if path.name.startswith(("~$", "._", ".~lock.")):
+        return Unread(path, "left by Office or macOS beside the real file", False)
     return EvidenceFile(path, size)
 
 
@@ -129,6 +206,6 @@ def path_facets(paths: Sequence[Path]) -> list[tuple[Facet, ...]]:
             for depth, name in enumerate(parts[shared:])
             for facet in name_facets(f"folder {depth}", name)
         )
-        + name_facets("file", path.stem)
+        + name_facets("file", _unpacked_name(path).stem)
         for path, parts in zip(paths, folders, strict=True)
     ]

@@ -4,24 +4,21 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 
 from tieout.documents.model_index import CARD_HEAD
 from tieout.evidence.literals import JSON, parse_yaml
 from tieout.evidence.logs.reader import read_log, whole_lines
-from tieout.evidence.rows import Row, read_rows
-from tieout.evidence.tools.hyperfine import explain_rows
+from tieout.evidence.rows import Row
+from tieout.evidence.tables import SAMPLE_ROWS, ambiguous_cell, is_header, notation_in, read_tables
 from tieout.evidence.tools.registry import read_tool_data, read_tool_output
 from tieout.evidence.tree import TreeReader
 from tieout.model.observation import Observation, Record
-from tieout.numbers.grammar import Notation, notation_of
-from tieout.text.grids import is_numeric
+from tieout.numbers.grammar import Notation
 
 _JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
 _DELIMITED_SUFFIXES = frozenset({".csv", ".tsv", ".tab"})
 _SPACE = re.compile(r"[\s,]*")
-_SAMPLE_LINES = 50
 
 
 def read_text(text: str, suffix: str, file: Record) -> tuple[list[Observation], str]:
@@ -36,7 +33,7 @@ def read_text(text: str, suffix: str, file: Record) -> tuple[list[Observation], 
         if printed := _read_tool_output(text, file):
             return printed, ""
         if delimiter := delimiter_of(text, declared=suffix in _DELIMITED_SUFFIXES):
-            return _read_delimited(text, delimiter, file), ""
+            return _read_delimited(text, delimiter, file)
     except (ValueError, RecursionError, csv.Error) as error:
         is_promised = suffix in (".yaml", ".yml", *_JSON_SUFFIXES, *_DELIMITED_SUFFIXES)
         cause = "nested too deeply" if isinstance(error, RecursionError) else str(error)
@@ -92,63 +89,38 @@ def _read_yaml(text: str, file: Record) -> list[Observation]:
 
 def delimiter_of(text: str, declared: bool) -> str:
     """Return the delimiter that cuts the first lines into rows of one width, if there is one."""
-    lines = [line[:20_000] for line in text[:200_000].splitlines() if line.strip()][:_SAMPLE_LINES]
+    lines = [line[:20_000] for line in text[:200_000].splitlines() if line.strip()][:SAMPLE_ROWS]
     best, best_share = ("," if declared else ""), 0.0
     for delimiter in "\t;,|" if declared else "\t;,":
         rows = list(csv.reader(lines, delimiter=delimiter))
         width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
         share = count / len(rows) if width > 1 else 0.0
-        if not declared and (share < 1 or count < 2 or not _is_header(rows[0], rows[1])):
+        if not declared and (share < 1 or count < 2 or not is_header(rows[0], rows[1])):
             continue
         if share > best_share + 0.25 or (share > 0.5 >= best_share):
             best, best_share = delimiter, share
     return best
 
 
-def _is_header(first: list[str], second: list[str]) -> bool:
-    return any(map(is_numeric, second)) and not any(
-        is_numeric(cell) or re.search(r"[:=]", cell) for cell in first
-    )
-
-
-def _read_delimited(text: str, delimiter: str, file: Record) -> list[Observation]:
+def _read_delimited(text: str, delimiter: str, file: Record) -> tuple[list[Observation], str]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(
         io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=delimiter != "\t"
     )
     rows: list[Row] = [(reader.line_num, cells) for cells in reader if any(cell.strip() for cell in cells)]
-    if not rows:
-        return []
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows[:_SAMPLE_LINES]]
-    usual = sorted(filled)[len(filled) // 2]
-    start = next((at for at, count in enumerate(filled) if count > 1 and count * 2 > usual), 0)
-    titles = [(line, " ".join(cells), ()) for line, cells in rows[:start]]
-    header, body = rows[start][1], rows[start + 1 :]
-    if _is_data(header, body):
-        header, body = [], rows[start:]
-    elif len(body) > 1 and _is_second_header(header, body[0][1], body[1][1]):
-        groups: Iterable[str] = accumulate(header, lambda before, cell: cell.strip() or before)
-        header = [f"{group} {name}".strip() for group, name in zip(groups, body[0][1], strict=True)]
-        body = body[1:]
-    notation = notation_of(
-        " | ".join(cell for _, cells in body[:200] for cell in cells if len(cell) < 30 and is_numeric(cell))
-    )
-    if notation is Notation.MIXED:
-        notation = Notation.POINT
-    return read_log(titles, file) + explain_rows(read_rows(header, body, file, notation))
+    notation, doubt = notation_of_rows(rows, delimiter)
+    return read_tables(rows, file, notation=notation), doubt
 
 
-def _is_second_header(first: Sequence[str], second: Sequence[str], third: Sequence[str]) -> bool:
-    """Groups of columns leave blanks or repeats in the first row, and the second names each column."""
-    has_groups = len(set(filter(None, first[1:]))) < len(first) - 1
+def notation_of_rows(rows: Sequence[Row], delimiter: str) -> tuple[Notation, str]:
+    """Return how a delimited file writes decimals, and a message if that is a guess."""
+    notation = notation_in(rows)
+    if notation is not None or delimiter == "," or not (cell := ambiguous_cell(rows)):
+        return notation or Notation.POINT, ""
+    # Spreadsheets part cells with semicolons where the comma is the decimal mark.
+    decimal, whole = cell.replace(",", "."), cell.replace(",", "")
+    notation, taken = (Notation.COMMA, decimal) if delimiter == ";" else (Notation.POINT, whole)
     return (
-        has_groups and len(first) == len(second) and all(second[1:]) and _is_header(list(second), list(third))
-    )
-
-
-def _is_data(first: Sequence[str], body: list[Row]) -> bool:
-    """Tell a file without a header from one whose header holds numbers, such as sizes."""
-    numbers = [cell for cell in first if is_numeric(cell)]
-    return bool(numbers) and (
-        not body or len(numbers) == len(first) or (len(first) == 2 and is_numeric(first[1]))
+        notation,
+        f"{cell} may be {decimal} or {whole}, and was read as {taken}; save it with decimal points",
     )

@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 from tieout.evidence.facets import is_name, name_facets, parameter_kind
-from tieout.evidence.literals import parse_printed
+from tieout.evidence.literals import Literal, parse_printed
 from tieout.evidence.logs.line import cell_values
 from tieout.evidence.timings import is_about_method, with_method
 from tieout.evidence.tree import TreeReader, prose_observations
@@ -20,10 +21,35 @@ from tieout.text.terms import words
 Row = tuple[int, Sequence[str]]
 """A line number and the cells."""
 
-_BLANKS = frozenset(["", "-", "--", "—", "–", "nan", "na", "n/a", "none", "null", "inf", "-inf"])
+BLANKS = frozenset(["", "-", "--", "—", "–", "nan", "na", "n/a", "none", "null", "inf", "-inf"])
 _FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d{1,3})?", re.ASCII)
 _SAMPLE_ROWS = 200
+
+
+class Places(NamedTuple):
+    """How locators name the rows and cells of a table."""
+
+    rows: str
+    cells: str = ""
+    """For a sheet, whose cells have addresses such as B7."""
+    first_column: int = 0
+
+    def row(self, number: int) -> str:
+        return f"{self.rows} {number}"
+
+    def cell(self, number: int, at: int, key: str) -> str:
+        at += self.first_column
+        if self.cells:
+            return f"{self.cells} {_letters(at)}{number}"
+        return f"{self.rows} {number}, column {key or at + 1}"
+
+
+LINES = Places("line")
+
+
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 class _Holds(Enum):
@@ -33,7 +59,11 @@ class _Holds(Enum):
 
 
 def read_rows(
-    header: Sequence[str], rows: Sequence[Row], within: Record, notation: Notation = Notation.POINT
+    header: Sequence[str],
+    rows: Sequence[Row],
+    within: Record,
+    notation: Notation = Notation.POINT,
+    places: Places = LINES,
 ) -> list[Observation]:
     width = max(len(header), *(len(cells) for _, cells in rows)) if rows else 0
     keys = [header[at].strip() if at < len(header) else "" for at in range(width)]
@@ -48,7 +78,7 @@ def read_rows(
     found: list[Observation] = []
     for position, (line, raw_cells) in enumerate(rows):
         cells = [
-            (at, text) for at, raw in enumerate(raw_cells) if (text := raw.strip()).lower() not in _BLANKS
+            (at, text) for at, raw in enumerate(raw_cells) if (text := raw.strip()).lower() not in BLANKS
         ]
         facets = list(within.facets)
         for at, text in cells:
@@ -58,10 +88,11 @@ def read_rows(
                 facets.append(Facet(keys[at], text, kind))
         record = Record(within.source, tuple(facets), within.origin)
         start = len(found)
-        found.append(Observation(1.0, ROWS, record, f"line {line}", "", flag=True))
+        found.append(Observation(1.0, ROWS, record, places.row(line), "", flag=True))
         for at, text in cells:
-            key, locator = keys[at], f"line {line}, column {keys[at] or at + 1}"
-            if notation is Notation.POINT and _PLAIN_NUMBER.fullmatch(text):
+            key, locator = keys[at], places.cell(line, at, keys[at])
+            has_point = notation is Notation.POINT or isinstance(raw_cells[at], Literal)
+            if has_point and _PLAIN_NUMBER.fullmatch(text):
                 if math.isfinite(value := float(text)):
                     found.append(Observation(value, key, record, locator, text, units[at], position))
             elif holds[at] is _Holds.FLAGS and text.lower() in _FLAGS:
@@ -85,7 +116,7 @@ def read_rows(
 
 
 def _holds(column: list[str]) -> _Holds:
-    filled = [text for text in column if text.lower() not in _BLANKS]
+    filled = [text for text in column if text.lower() not in BLANKS]
     if filled and all(text.lower() in _FLAGS for text in filled):
         return _Holds.FLAGS
     numbers = sum(bool(_PLAIN_NUMBER.fullmatch(text)) or is_numeric(text) for text in filled)

@@ -1,15 +1,15 @@
 """Reads what the evidence files hold of searches, pages and prose."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from msgspec.structs import replace
 
 from tieout.errors import TieoutError
 from tieout.evidence.drafts import Drafts
-from tieout.evidence.files import EvidenceFile, Unread
+from tieout.evidence.files import EvidenceFile, Form, Unread
 from tieout.matching.grouping import grouped
 from tieout.model.observation import Observation
 from tieout.model.retrieval import Extent, Retrieval
@@ -60,19 +60,20 @@ def read_texts(files: Sequence[EvidenceFile], drafts: Drafts) -> Texts:
 
 
 def _read(file: EvidenceFile, drafts: Drafts) -> list[Retrieval] | Unread:
-    source, suffix = file.path.as_posix(), file.path.suffix.lower()
-    if suffix in SCRIPT_SUFFIXES:
+    source, suffix = file.path.as_posix(), file.suffix
+    if suffix in SCRIPT_SUFFIXES or file.form is not Form.TEXT:
         return []
-    with file.path.open("rb") if file.content is None else io.BytesIO(file.content) as stream:
+    with file.open() as stream:
         data = stream.read(_HEAD)
         is_a_pdf = suffix == ".pdf" or is_pdf(data)
         if file.size > 8 * _HEAD and not is_a_pdf:
             sample = read_retrievals(decode(data, errors="replace"), suffix, source)
             if not sample or (file.size > LARGEST_PROSE and not are_whole_file(sample)):
                 return []
-        if file.size > LARGEST_SOURCES:
+        if file.size <= LARGEST_SOURCES:  # which of a compressed file is an estimate
+            data += b"".join(islice(iter(lambda: stream.read(_HEAD), b""), LARGEST_SOURCES // _HEAD))
+        if max(file.size, len(data)) > LARGEST_SOURCES:
             return Unread(file.path, f"pages of over {LARGEST_SOURCES // 10**6} MB; split the file", True)
-        data += stream.read()
     if is_a_pdf:
         return _read_pdf(file, data, drafts)
     text = decode(data, errors="replace")

@@ -1,10 +1,8 @@
 """Recognises the transcripts among the evidence files by their content, and reads them."""
 
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import BinaryIO
 
 from tieout.errors import TieoutError
 from tieout.evidence.files import EvidenceFile, Unread, path_facets
@@ -62,7 +60,7 @@ def read_transcripts(files: Sequence[EvidenceFile], documents: Sequence[Source])
         try:
             if file.size > LARGEST:
                 raise TieoutError(f"a transcript of over {LARGEST // 10**6} MB; split it")
-            with _open(file) as stream:
+            with file.open_seekable(LARGEST) as stream:
                 transcript = transcript_in(stream)
             if transcript is None:
                 continue
@@ -81,13 +79,9 @@ def read_transcripts(files: Sequence[EvidenceFile], documents: Sequence[Source])
     return found
 
 
-def _open(file: EvidenceFile) -> BinaryIO:
-    return file.path.open("rb") if file.content is None else io.BytesIO(file.content)
-
-
 def _is_likely(file: EvidenceFile) -> bool:
     try:
-        with _open(file) as stream:
+        with file.open() as stream:
             start = stream.read(_START)
             if file.path.suffix.lower() == INSPECT_SUFFIX and start.startswith(b"PK"):
                 return True

@@ -5,14 +5,17 @@ from enum import Enum, auto
 from functools import cache
 from posixpath import splitext
 
-from tieout.evidence.files import DATA_SUFFIXES
+from tieout.evidence import compression
+from tieout.evidence.files import BINARY_SUFFIXES, DATA_SUFFIXES
 from tieout.text.scripts import SCRIPT_SUFFIXES
 
 CODE_SUFFIXES = SCRIPT_SUFFIXES | frozenset(
     ".ipynb .cs .fs .kt .scala .swift .hpp .cxx .zig .php .mts".split()
 )
-TABLE_SUFFIXES = frozenset(".npy .npz .pkl .parquet .feather .h5 .xlsx .sqlite .db".split())
-"""Results that cannot be read, which the report must own up to."""
+TABLE_SUFFIXES = frozenset(
+    {*BINARY_SUFFIXES, *compression.SUFFIXES, ".pkl", ".feather", ".h5", ".xls", ".ods"}
+)
+"""Data that is not text. Some of it cannot be read, which the report must own up to."""
 _DOCUMENT_SUFFIXES = frozenset(".md .markdown .mdx .rst".split())
 
 _VENDORED = re.compile(
@@ -92,7 +95,9 @@ def kind_of(path: str) -> Kind:
 
 def _kind_of_data(folder: str, name: str, suffix: str, place: Kind) -> Kind:
     is_named = place is Kind.RESULT or bool(_RESULTS.search(name))
-    if suffix in DATA_SUFFIXES:
+    if suffix in compression.SUFFIXES:
+        suffix = splitext(re.sub(r"(?:\.\d+)?\.\w+$", "", name))[1]  # as in train.log.1.gz
+    if suffix in DATA_SUFFIXES or suffix in BINARY_SUFFIXES:
         return Kind.RESULT if is_named else Kind.OTHER if place is Kind.TEST else Kind.DATA
     if suffix in TABLE_SUFFIXES or "tfevents" in name:
         return Kind.RESULT if is_named else Kind.OTHER

@@ -14,9 +14,9 @@ from tieout.runs.provenance.experiments import Experiments
 from tieout.runs.provenance.failures import Failures
 from tieout.runs.provenance.history import Command, History, Passage
 from tieout.runs.provenance.intake import Intakes
-from tieout.runs.provenance.origins import Origins, Provenance
+from tieout.runs.provenance.origins import Origins, Provenance, distrust
 from tieout.runs.provenance.spelling import DISTINCTIVE, Concordance, Number, number_in
-from tieout.runs.provenance.work import Work
+from tieout.runs.provenance.work import COPIERS, Work
 
 _LINE = re.compile(r"line (\d+)")
 
@@ -42,6 +42,8 @@ class Attribution:
 
     def trace(self, observation: Observation, authorship: Authorship) -> Traced:
         number = number_in(observation.quote, observation.value, observation.key)
+        if authorship.is_packed:
+            return self._trace_packed(observation, number, authorship.parts)
         line = _LINE.match(observation.locator)
         parts = (authorship.on_line(int(line[1])) if line else []) or authorship.parts
         # A number's place is known only by its line, and a printed dict's only by its first.
@@ -56,6 +58,19 @@ class Attribution:
         else:
             provenance = self.origins.trace(number, writer, part.event)
         return Traced(observation, number, writer, provenance)
+
+    def _trace_packed(self, observation: Observation, number: Number, parts: Sequence[Part]) -> Traced:
+        """Any of the file's writers may have put the number there, so the least trusted answer stands."""
+        found = []
+        for part in sorted(parts, key=lambda part: -part.event):
+            writer = part.passage.writer
+            provenance = (
+                self._of_flag(part) if observation.flag else self.origins.trace(number, writer, part.event)
+            )
+            if len(parts) > 1 and provenance.command is writer and writer.tool in COPIERS:
+                provenance = Provenance("generated", writer, "over a part of it", part.event, number.label)
+            found.append(Traced(observation, number, writer, provenance))
+        return min(found, key=lambda traced: distrust(traced.provenance, self.work))
 
     def observation_of(self, traced: Traced, extra: Sequence[Facet] = ()) -> Observation:
         provenance, old = traced.provenance, traced.observation.record

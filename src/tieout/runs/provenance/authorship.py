@@ -27,8 +27,10 @@ class Part(NamedTuple):
 
 
 class Authorship:
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[Part], is_packed: bool = False) -> None:
         self.parts = parts
+        self.is_packed = is_packed
+        """The file is compressed or binary, so no write shows the numbers that it holds."""
         self._last_lines = [part.last_line for part in parts]
 
     def on_line(self, line: int) -> list[Part]:
@@ -46,6 +48,11 @@ def of_passage(passage: Passage) -> Authorship:
         parts.append(_part(line, write.content or b"", write, passage))
         line += (write.content or b"").count(b"\n")
     return Authorship(parts)
+
+
+def of_packed(passages: Sequence[Passage]) -> Authorship:
+    """Every writer counts, since a database's last writer rewrites the pages that hold the others' rows."""
+    return Authorship([Part(1, 1, passage.writes[-1].n, passage) for passage in passages], is_packed=True)
 
 
 def of_file(path: Path, passages: Sequence[Passage], was_mapped: bool = False) -> Authorship | None:

@@ -134,7 +134,7 @@ class _Reading:
 
     def rewrites(self) -> Iterator[Rewrite]:
         for exhibit, traced in self._traced:
-            if exhibit.output:
+            if exhibit.output and not exhibit.authorship.is_packed:
                 yield from rewrites_of(
                     self._run, exhibit.output, exhibit.file.path, traced, self._attribution
                 )

@@ -1,12 +1,13 @@
 """Lists the texts of a run that may hold results: its outputs, and what else was written."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from tieout.evidence.facets import name_facets
-from tieout.evidence.files import EvidenceFile, Unread, by_suffix
+from tieout.evidence.files import EvidenceFile, Form, Unread, by_suffix
+from tieout.evidence.recognition import recognised
 from tieout.model.observation import Facet
 from tieout.runs.provenance import authorship
 from tieout.runs.provenance.authorship import Authorship
@@ -35,12 +36,11 @@ def exhibits_of(run: Path, history: History) -> Iterator[Exhibit | Unread]:
             yield Unread(path, "a link, which is never followed out of a run", False)
         elif isinstance(file := by_suffix(path, path.stat().st_size), Unread):
             yield file
-        elif (
-            written := authorship.of_file(path, history.passages.get(number, []), number in mapped)
-        ) is None:
-            yield Unread(path, "holds bytes that no traced write put there, as through a memory map", True)
-        elif written.parts and path.suffix.lower() not in SCRIPT_SUFFIXES:
-            yield Exhibit(file, written, inside)
+        elif file.suffix not in SCRIPT_SUFFIXES:
+            files, amiss = recognised([file])
+            yield from amiss
+            for file in files:
+                yield from _of_output(file, inside, history.passages.get(number, []), number in mapped)
     for passage in _vanished(history, set(standing.values())):
         name = run / f"{TRACE}#{passage.writes[0].n}"
         if not passage.is_whole:
@@ -51,6 +51,19 @@ def exhibits_of(run: Path, history: History) -> Iterator[Exhibit | Unread]:
             authorship.of_passage(passage),
             facets=name_facets("file", stem) if passage.path.startswith("/") else (),
         )
+
+
+def _of_output(
+    file: EvidenceFile, inside: str, passages: Sequence[Passage], was_mapped: bool
+) -> Iterator[Exhibit | Unread]:
+    written = authorship.of_file(file.path, passages, was_mapped)
+    if written is None:
+        yield Unread(file.path, "holds bytes that no traced write put there, as through a memory map", True)
+    elif file.form is Form.SQLITE and file.journals:
+        yield Unread(file.path, "a database that was left open; close it before the run ends", True)
+    elif written.parts:
+        is_packed = file.compression or file.form is not Form.TEXT
+        yield Exhibit(file, authorship.of_packed(passages) if is_packed else written, inside)
 
 
 def _vanished(history: History, standing: set[int]) -> Iterator[Passage]:

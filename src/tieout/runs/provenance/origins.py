@@ -48,6 +48,12 @@ class Provenance(NamedTuple):
     label: frozenset[str]
 
 
+def distrust(provenance: Provenance, work: Work) -> tuple[bool, bool, bool]:
+    """Sorts first what was typed, then what was supplied, then what no computation made."""
+    origin, is_worked = provenance.origin, not work.shortcut(provenance.command, provenance.label)
+    return origin != "generated", origin != "supplied", is_worked
+
+
 def is_spelled_at(place: Place[Any], number: Number, is_code: bool) -> bool:
     """Tell from its label and its surroundings whether an equal number at this place is the same one."""
     digits = number.digits
@@ -95,8 +101,8 @@ class Origins:
                 found.setdefault(provenance.origin, provenance)
         # What was typed goes first: if it only repeats a measured value, that value speaks for itself.
         taken = found.get("generated") or found.get("measured") or found.get("supplied")
-        if taken is None and writer.tool in COPIERS - SHELLS:
-            taken = self._from_unkept_input(writer, number)
+        if taken is None and writer.tool not in SHELLS and self._work.only_copies(writer):
+            taken = self._from_unkept_input(writer, number) or self._from_packed(writer, number, event, depth)
         return taken or Provenance("measured", writer, "", event, number.label)
 
     def typed_for(self, command: Command) -> list[tuple[Source, Text]]:
@@ -162,3 +168,13 @@ class Origins:
         """A program that only copies can have a number from nowhere else."""
         unkept = [read for read in self._intakes.of(writer).inputs if not read.kept]
         return Provenance("supplied", writer, f"from {unkept[0].path}", 0, number.label) if unkept else None
+
+    def _from_packed(self, writer: Command, number: Number, event: int, depth: int) -> Provenance | None:
+        """Follow a copy of a compressed or binary file back to the commands that wrote it."""
+        packed = {
+            passage.writer: passage.writes[-1].n
+            for passage in self._intakes.of(writer).passages
+            if passage.is_binary and passage.writes[-1].n < event and depth < _LONGEST_ROUTE
+        }
+        found = [self.trace(number, packer, wrote, depth + 1) for packer, wrote in reversed(packed.items())]
+        return min(found, key=lambda provenance: distrust(provenance, self._work), default=None)

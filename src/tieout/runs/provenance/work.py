@@ -10,7 +10,7 @@ LEAST_WORK_S = 0.25
 """Of CPU time. Starting an interpreter takes less."""
 COPIERS = SHELLS | frozenset(
     "cat tac tee cp mv dd install echo printf head tail grep sed cut sort uniq tr rev paste column xargs "
-    "env jq gzip tar base64 base32 xxd".split()
+    "env jq gzip gunzip zcat pigz bzip2 xz zstd tar base64 base32 xxd".split()
 )
 _EDITORS = frozenset("cat tac tee dd head tail sed cut tr rev paste".split())
 _GENERATORS = frozenset("shuf seq expr od".split())

@@ -1,0 +1,1 @@
+"""Readers of the formats that are not text: workbooks, Parquet, NumPy arrays and SQLite."""
