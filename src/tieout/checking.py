@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 from msgspec.structs import replace
 
 from tieout.checked import Checked
-from tieout.documents.loading import document_from, read_document
+from tieout.documents.loading import NOTEBOOK, document_from, read_document
 from tieout.errors import TieoutError
 from tieout.evidence.files import EvidenceFile
 from tieout.examination import examine
@@ -50,7 +50,8 @@ def check(
     A `str` is a path. Text and data go in an `InMemory`, as documents or as evidence.
     A folder in place of the documents is checked as an AISB submission, against its own logs.
     `evidence` names files or folders, and `run` sealed runs. Without either, the data files under each
-    document's folder are used. `trust` holds the public keys, as files or fingerprints, that may have
+    document's folder are used. A notebook's own outputs always count, and then no folder is implied.
+    `trust` holds the public keys, as files or fingerprints, that may have
     signed the runs.
     `notes` names an agent's own files: they back nothing, and show how a bad number reached the text.
     `plan` is a file of planned sections, each of which is then reported on.
@@ -121,9 +122,11 @@ def check_in_full(
         listed = _without_included(default_documents(policy))
         given, paths = [*listed], [Path(document.name) for document in listed]
     remarks = []
-    is_implied = evidence is None and not runs and bool(paths) and not policy.configuration.check.evidence
+    # A notebook brings its evidence with it.
+    homes = [path.parent for path in paths if path.suffix.lower() != NOTEBOOK]
+    is_implied = evidence is None and not runs and bool(homes) and not policy.configuration.check.evidence
     if evidence is None:
-        evidence = [path.parent for path in paths] if is_implied else [] if runs else default_evidence(policy)
+        evidence = homes if is_implied else [] if runs else default_evidence(policy)
     named = _listed(evidence, EvidenceFile, _file_of)
     roots = [root for root in named if isinstance(root, Path)]
     if is_implied:

@@ -13,6 +13,7 @@ from tieout.documents.plan import read_plan
 from tieout.errors import TieoutError
 from tieout.evidence.collection import Collection, Progress, Wanted, collect, occurring_in
 from tieout.evidence.files import EvidenceFile
+from tieout.evidence.notebooks import add_outputs
 from tieout.judging import Verdicts, judge_all
 from tieout.model.document import Document
 from tieout.model.judgement import Judgement
@@ -124,6 +125,7 @@ def examine(
     not_evidence = [*runs, *notes, *without, *filter(None, [plan, policy.file])]
     roots = [root for root in roots if root not in runs]
     collection = read(wanted) if read else collect(roots, wanted, data_only, not_evidence, held)
+    add_outputs(documents, wanted, collection)
     recorded = RunFacts()
     if runs:
         from tieout.runs.provenance.evidence import add_runs

@@ -42,7 +42,7 @@ def holds_figure(text: str, notation: Notation) -> bool:
 
 
 def lay_out(table: Table, notation: Notation) -> Iterator[LaidOutCell]:
-    grid = _filled_grid(table)
+    grid = [row for row in table.filled() if any(cell and cell.text.chars.strip() for cell in row)]
     if not grid:
         return
     width = len(grid[0])
@@ -117,22 +117,6 @@ def lay_out(table: Table, notation: Notation) -> Iterator[LaidOutCell]:
 
 def _is_all_figures(texts: list[list[str]], numeric: list[list[bool]], body: list[int], column: int) -> bool:
     return all(numeric[at][column] or _PLACEHOLDER.fullmatch(texts[at][column]) for at in body)
-
-
-def _filled_grid(table: Table) -> list[list[Cell | None]]:
-    """Return the table as a rectangle, with a spanning cell in every place that it covers."""
-    places: dict[tuple[int, int], Cell] = {}
-    for at, row in enumerate(table.rows):
-        column = 0
-        for cell in row:
-            while (at, column) in places:
-                column += 1
-            for down in range(min(cell.rows, len(table.rows) - at)):
-                places.update({(at + down, column + across): cell for across in range(cell.columns)})
-            column += cell.columns
-    width = max((column + 1 for _, column in places), default=0)
-    grid = [[places.get((at, column)) for column in range(width)] for at in range(len(table.rows))]
-    return [row for row in grid if any(cell and cell.text.chars.strip() for cell in row)]
 
 
 def _header_rows(texts: list[list[str]], numeric: list[list[bool]]) -> int:

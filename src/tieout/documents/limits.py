@@ -9,13 +9,12 @@ LARGEST_TEXT = 10_000_000
 LARGEST_WITH_IMAGES = 200_000_000
 """For formats that hold their pictures, which are most of the file and are never decoded."""
 LARGEST_PAGE = 50_000_000
-"""For HTML, whose pictures and scripts are kept in memory with its text."""
+"""For HTML and notebooks, whose pictures and scripts are kept in memory with the text."""
 LONGEST_BLOCK = 100_000
 """Characters in a paragraph, a cell or a line of output: thirty pages."""
 MOST_CELLS = 1_000_000
 """Places in all tables, counting each that a merged cell covers or a short row leaves empty."""
 WIDEST_SPAN = 200
-DEEPEST = 200
 
 
 def extent(written: str | None) -> int:

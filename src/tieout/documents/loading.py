@@ -7,16 +7,22 @@ from pathlib import Path
 
 from tieout.archives import COMPOUND_FILE
 from tieout.documents import limits
+from tieout.documents.html.reader import encoding_of, read_page
 from tieout.documents.markdown import read_markdown
 from tieout.documents.plain import read_plain
 from tieout.errors import TieoutError
 from tieout.model.document import Document, Source
 from tieout.text.decoding import decode
 
+NOTEBOOK = ".ipynb"
+
 _LATEX = frozenset({".tex", ".ltx", ".latex"})
 _MARKDOWN = frozenset({".md", ".markdown", ".mdx", ".qmd", ".rmd"})
 _RST = frozenset({".rst", ".rest"})
-_LARGEST = dict.fromkeys((".pdf", ".docx", ".pptx"), limits.LARGEST_WITH_IMAGES)
+_HTML = frozenset({".html", ".htm", ".xhtml"})
+_LARGEST = dict.fromkeys((".pdf", ".docx", ".pptx"), limits.LARGEST_WITH_IMAGES) | dict.fromkeys(
+    (*_HTML, NOTEBOOK), limits.LARGEST_PAGE
+)
 _SAVE_AS = {
     suffix: remedy
     for remedy, suffixes in {
@@ -102,6 +108,12 @@ def _by_format(path: Path, data: bytes, include: Callable[[str, str], Source]) -
     source = _source_of(path, data)
     if not source.text.strip():
         raise TieoutError("is empty")
+    if suffix in _HTML:
+        return read_page(source)
+    if suffix == NOTEBOOK:
+        from tieout.documents.notebook.reader import read_notebook
+
+        return read_notebook(source)
     if suffix in _LATEX:
         from tieout.documents.latex.reader import read_latex
 
@@ -129,7 +141,7 @@ def _source_of(path: Path, data: bytes) -> Source:
     if kind := next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), None):
         raise TieoutError(f"is not text but {kind}, whatever its name says")
     try:
-        text = decode(data)
+        text = decode(data, declared=encoding_of(data)) if path.suffix.lower() in _HTML else decode(data)
     except UnicodeDecodeError as error:
         raise TieoutError(f"is not UTF-8 text (byte {error.start}); save it as UTF-8") from error
     if "\0" in text:

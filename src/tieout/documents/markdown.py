@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,9 @@ import pyromark
 
 from tieout.documents.builder import TextBuilder, copied
 from tieout.documents.code_blocks import is_output
-from tieout.documents.html_block import HtmlReader
+from tieout.documents.gaps import IMAGE, place_of
+from tieout.documents.html.body import Body
+from tieout.documents.html.tree import Tree
 from tieout.documents.latex.inline import math_text
 from tieout.documents.model_index import model_index
 from tieout.documents.plain import BULLET, blocks_of, heading_depth
@@ -36,8 +39,12 @@ _BRACKETED_MATH = re.compile(
 _PRICE = re.compile(r"\$(?=\d[\d,.]*+[^$\n]{0,200}+\$\d)")
 
 
-def read_markdown(source: Source) -> Document:
-    return _Reader(source).read()
+def read_markdown(source: Source, parts: Iterable[tuple[int, int]] = ()) -> Document:
+    """Each of the `parts` is parsed on its own, as the cells of a notebook are."""
+    reader = _Reader(source)
+    for start, end in parts or [(0, len(source.text))]:
+        reader.read(start, end)
+    return reader.finish()
 
 
 def _for_parser(text: str) -> str:
@@ -56,19 +63,19 @@ class _Reader:
         self._source = source
         self._blocks: list[Block | Table] = []
         self._skipped: list[Skipped] = []
-        self._code_lines: list[int] = []
+        self._code_places: list[str] = []
         self._footnote = ""
-        self._html = HtmlReader(source)
+        self._html = Tree(source)
         self._text = TextBuilder()
         self._heading = 0
         self._list_depth = 0
         self._rows: list[list[Cell]] | None = None
         self._ignore_until = 0
 
-    def read(self) -> Document:
-        text = _for_parser(self._source.text)
+    def read(self, start: int, end: int) -> None:
+        text = _for_parser(self._source.text[start:end])
         encoded = np.frombuffer(text.encode(), np.uint8)
-        char_at_byte = np.concatenate(([0], np.cumsum((encoded & 0xC0) != 0x80)))
+        char_at_byte = start + np.concatenate(([0], np.cumsum((encoded & 0xC0) != 0x80)))
         for event, place in pyromark.events_with_range(text, options=_OPTIONS):
             span = Span(self._source, int(char_at_byte[place["start"]]), int(char_at_byte[place["end"]]))
             name, value = _unpack(event)
@@ -79,12 +86,20 @@ class _Reader:
             elif span.start >= self._ignore_until:
                 self._inline(name, value, span)
         self._flush()
-        self._blocks += self._html.finish()
-        for image in self._html.images:
-            self._skip_image(image)
-        if self._code_lines:
-            lines = ", ".join(map(str, self._code_lines))
-            self._skip(f"numbers in source code and front matter are not claims (blocks at line {lines})")
+        self._end_html()
+
+    def _end_html(self) -> None:
+        (body := Body()).read(self._html.root)
+        self._blocks += body.blocks
+        self._skipped += body.skipped
+        self._html = Tree(self._source)
+
+    def finish(self) -> Document:
+        if self._code_places:
+            places = ", ".join(self._code_places).replace(
+                ", line ", ", " if not self._source.landmarks else " line "
+            )
+            self._skip(f"numbers in source code and front matter are not claims (blocks at {places})")
         blocks, skipped = tuple(self._blocks), tuple(self._skipped)
         return Document(self._source.name, (self._source,), blocks, skipped, self._numbered_definitions())
 
@@ -100,7 +115,7 @@ class _Reader:
         self._skipped.append(Skipped(source=self._source.name, reason=reason))
 
     def _skip_image(self, address: str) -> None:
-        self._skipped.append(Skipped(source=address[:200], reason="figure: numbers in images are not read"))
+        self._skipped.append(Skipped(source=address[:200], reason=IMAGE))
 
     def _flush(self) -> None:
         text, self._text = self._text.build(), TextBuilder()
@@ -154,8 +169,11 @@ class _Reader:
             self._ignore_until = span.end
         elif tag in ("CodeBlock", "MetadataBlock"):
             self._code_block(tag, details, span)
-        elif tag == "HtmlBlock" or (tag == "Paragraph" and self._html.in_table):
-            self._blocks += self._html.read(span.start, span.end)
+        elif tag == "HtmlBlock" or (tag == "Paragraph" and self._html.is_open("table")):
+            self._html.read(span.start, span.end)
+            # A table may run on from one block to the next.
+            if not self._html.is_open("table"):
+                self._end_html()
             self._ignore_until = span.end
         elif tag == "Paragraph" and self._is_drawn_table(span):
             self._blocks += blocks_of(self._source, span.start, span.end, prose=True)
@@ -169,8 +187,9 @@ class _Reader:
     def _note_surplus_cells(self, span: Span) -> None:
         cells = barred_cells(self._source.text[span.start : span.end])
         if self._rows and any(re.search(r"\d", cell.text) for cell in cells[len(self._rows[0]) :]):
-            line = self._source.line_and_column(span.start)[0]
-            self._skip(f"line {line} has more cells than its table has columns; the surplus was not read")
+            self._skip(
+                f"{place_of(span)} has more cells than its table has columns; the surplus was not read"
+            )
 
     def _code_block(self, tag: str, details: Any, span: Span) -> None:
         self._ignore_until = span.end
@@ -189,7 +208,7 @@ class _Reader:
         elif re.search(r"\d", body):
             if language in _SHELLS:
                 self._blocks += filter(_is_pasted_table, blocks_of(self._source, start, end, prose=False))
-            self._code_lines.append(self._source.line_and_column(span.start)[0])
+            self._code_places.append(place_of(span))
 
     def _end(self, tag: str) -> None:
         if tag == "TableCell" and self._rows:

@@ -126,6 +126,8 @@ class Block(Struct, frozen=True):
     """The level of a heading, or the nesting of a list item."""
     key: str = ""
     """The name of the footnote that it defines."""
+    number: str = ""
+    """That of an item, where the source does not spell it out."""
 
 
 class Cell(Struct, frozen=True):
@@ -137,6 +139,20 @@ class Cell(Struct, frozen=True):
 class Table(Struct, frozen=True):
     rows: tuple[tuple[Cell, ...], ...]
     caption: str = ""
+
+    def filled(self) -> list[list[Cell | None]]:
+        """Return the table as a rectangle, with a spanning cell in every place that it covers."""
+        places: dict[tuple[int, int], Cell] = {}
+        for at, row in enumerate(self.rows):
+            column = 0
+            for cell in row:
+                while (at, column) in places:
+                    column += 1
+                for down in range(min(cell.rows, len(self.rows) - at)):
+                    places.update({(at + down, column + across): cell for across in range(cell.columns)})
+                column += cell.columns
+        width = max((column + 1 for _, column in places), default=0)
+        return [[places.get((at, column)) for column in range(width)] for at in range(len(self.rows))]
 
 
 class Entry(Struct, frozen=True):
@@ -150,6 +166,18 @@ class Entry(Struct, frozen=True):
     """False for one that readers see only where it is cited, as in a BibTeX file."""
 
 
+class Output(Struct, frozen=True):
+    """What a cell of a notebook printed or showed."""
+
+    name: str
+    text: str
+    suffix: str
+    """That of a file which would hold such text."""
+    code: str
+    headings: tuple[str, ...]
+    """The titles of the sections that the cell stands in."""
+
+
 class Document(Struct, frozen=True):
     name: str
     sources: tuple[Source, ...]
@@ -160,3 +188,6 @@ class Document(Struct, frozen=True):
     """False if a file that it includes could not be read."""
     has_all_entries: bool = True
     """False if its bibliography could not be read in full."""
+    outputs: tuple[Output, ...] = ()
+    """Evidence that the document holds itself."""
+    missing_outputs: tuple[Skipped, ...] = ()

@@ -7,8 +7,8 @@ from itertools import chain
 import webencodings
 
 
-def decode(data: bytes, errors: str = "strict") -> str:
-    return webencodings.decode(data, webencodings.UTF8, errors)[0]
+def decode(data: bytes, errors: str = "strict", declared: webencodings.Encoding = webencodings.UTF8) -> str:
+    return webencodings.decode(data, declared, errors)[0]
 
 
 def as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:

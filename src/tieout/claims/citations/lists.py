@@ -189,8 +189,8 @@ class _Splitter:
         return bool(is_listed and (self._after_entry or not re.search(r"\d", _YEAR.sub("", chars))))
 
     def _item_number(self, block: Block) -> str:
-        if block.kind is not BlockKind.ITEM:
-            return ""
+        if block.number or block.kind is not BlockKind.ITEM:
+            return block.number
         begin = block.text.origin_of(0)
         line_start = begin.source.text.rfind("\n", 0, begin.start) + 1
         if not (written := _ITEM_NUMBER.match(begin.source.text, line_start, begin.start)):
