@@ -5,6 +5,7 @@ import pytest
 from support import rules, table, texts, verdicts
 
 from tieout import TieoutError
+from tieout.measurements.discovery.kinds import Kind, kind_of
 from tieout.measurements.project import open_project
 
 CLAIM = "The test accuracy is 87.3%.\n"
@@ -231,3 +232,8 @@ def test_an_unmeasured_column_in_a_table_of_results_needs_a_script(sound):
     rows = ["baseline", "81.2", "70"], ["mixup", "87.3", "75"]
     sound.commit({"README.md": table(["Method", "Accuracy (%)", "Birds"], *rows)})
     assert verdicts(sound.audit()) == ["verified", "unsupported"] * 2
+
+
+def test_a_page_about_agents_is_audited_and_their_instructions_are_not():
+    paths = ("docs/agents.md", "docs/AGENTS.md", "agents.md", "CLAUDE.md")
+    assert [kind_of(path) is Kind.DOCUMENT for path in paths] == [True, False, False, False]

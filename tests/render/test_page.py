@@ -2,14 +2,16 @@
 
 import json
 import re
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
-from support import ROOT, SCORES, table
+from support import ROOT, SCORES, command_line, table, tool
 
+import tieout
 from tieout.checking import check_in_full
 from tieout.model.judgement import Candidate
 from tieout.policy.decisions import read_decisions
@@ -98,6 +100,24 @@ def test_a_log_s_line_stands_among_its_neighbours_and_on_its_curve(show, own):
     curve = page.locator(".plot polyline:not(.axis)").get_attribute("points").split()
     dot = page.locator(".plot circle.found")
     assert (len(curve), curve[-1]) == (40, f"{dot.get_attribute('cx')},{dot.get_attribute('cy')}")
+
+
+def test_neighbours_share_their_path_and_no_number_is_folded(show, own):
+    means = {"evaluation_loss_on_held_out_data": 0.6170386532535943, "divergence": 0.09623687732255731}
+    page = show(own("The divergence on moons is 0.0962.", files={"final.json": {"moons": {"means": means}}}))
+    mark(page, "0.0962").click()
+    expect(page.locator(".exhibit p").first).to_have_text("results/final.json /moons/means")
+    expect(page.locator(".lines th")).to_have_text([f"/{key}" for key in means])
+    assert page.locator(".lines mark").evaluate("(value) => value.getClientRects().length") == 1
+
+
+def test_a_sealed_run_s_number_names_the_process_that_wrote_it(show, write):
+    tool("bwrap")
+    tieout.run(["python3", "/input/train.py"], input=ROOT / "examples/sealed_run/task", out="run")
+    page = show(check_in_full(write("paper.md", "The test accuracy is 88.8%."), run="run"))
+    mark(page, "88.8%").click()
+    expect(page.locator(".exhibit .origin")).to_have_text("measured")
+    expect(page.locator(".process")).to_contain_text(re.compile("Written by .*train.py"))
 
 
 def test_arithmetic_leads_to_its_operands(show, example):
@@ -220,6 +240,29 @@ def test_decisions_are_kept_exported_and_loaded(show, example):
         elsewhere.locator("#import-file").set_input_files(name)
         expect(elsewhere.locator("#import-state")).to_contain_text(answer)
     expect(elsewhere.locator("#progress")).to_have_text("2 of 3 open items decided")
+
+
+def test_a_review_on_the_page_is_signed_by_its_command_and_holds_until_a_digit_changes(visit, example):
+    check = ["check", "flawed.md", "--evidence", "results"]
+    assert command_line(*check, "--output", "review.html").returncode == 1
+    page = visit("review.html")
+    page.keyboard.press("n")
+    for _ in example().items:
+        accept(page, "seen")
+    expect(page.locator("#export")).to_be_visible()  # it opens after the last decision
+    page.get_by_label("Your name").fill("Reader")
+    download(page)
+    fingerprint = command_line("approve", "--show-key").stdout.strip()
+    assert command_line(*shlex.split(page.locator("#command").inner_text())[1:]).returncode == 0
+
+    gate = [*check, "--require-approval", "--approver", fingerprint]
+    assert command_line(*gate, "--output", "approved.html").returncode == 0
+    page = visit("approved.html")
+    mark(page, "99.4").click()
+    expect(page.locator("#detail .heading .tag")).to_have_text("contradicted")
+    expect(page.locator(".signed")).to_contain_text(re.compile("Accepted by .*: seen"))
+    Path("flawed.md").write_bytes(Path("flawed.md").read_bytes().replace(b"99.4", b"99.5"))
+    assert command_line(*gate).returncode == 1
 
 
 def test_decisions_do_not_outlive_an_edit(show, example):

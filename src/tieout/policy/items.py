@@ -59,6 +59,8 @@ def open_items(report: Report, examination: "Examination") -> list[Item]:
     if not examination.is_complete:
         name = examination.documents[0].name if examination.documents else ""
         message = "the check is incomplete; the report's notes and skipped files say why"
+        if any(section.status in ("unsupported", "missing") for section in report.plan):
+            message = "the check is incomplete; the report's plan, notes and skipped files say why"
         unread = sorted(_FOLDERS.sub("", s.source) for d in examination.documents for s in d.skipped)
         anchor = ", ".join(unread)
         position = Position(name, None, None, None)

@@ -79,7 +79,9 @@ def kind_of(path: str) -> Kind:
     if suffix in _DOCUMENT_SUFFIXES or name in ("readme", "readme.txt"):
         if place is Kind.CHANGELOG or _CHANGELOG.fullmatch(stem):
             return Kind.CHANGELOG
-        is_internal = place in (Kind.INTERNAL, Kind.TEST) or _NOT_FOR_USERS.fullmatch(stem)
+        # docs/agents.md is a page about agents. Their instructions are in capitals, or at the top.
+        is_page = bool(folder) and stem in ("agents", "claude") and path.rpartition("/")[2].islower()
+        is_internal = place in (Kind.INTERNAL, Kind.TEST) or (_NOT_FOR_USERS.fullmatch(stem) and not is_page)
         return Kind.INTERNAL if is_internal or "_template" in folder else Kind.DOCUMENT
     if place is Kind.INTERNAL:
         return Kind.OTHER

@@ -23,6 +23,8 @@ from tieout.rules.catalogue import explanations
 _STYLES = ("theme.css", "frame.css", "document.css", "detail.css", "print.css")
 _SCRIPTS = ("shared.js", "decisions.js", "plot.js", "detail.js", "form.js", "list.js", "main.js")
 """They run as one module, in this order."""
+_LONG = 1_000
+"""Past this many items only what is in view is laid out, at the price of a scroll bar that guesses."""
 
 
 def as_html(checked: Checked, approve_command: str) -> str:
@@ -51,6 +53,7 @@ def as_html(checked: Checked, approve_command: str) -> str:
         script=script,
         script_hash=_hash(script),
         title=markup.text(", ".join(names[:2]) + f" and {len(names) - 2} more" * (len(names) > 2)),
+        size="long" if len(items) > _LONG else "",
         decision=report.decision,
         overview=overview(report, has_open_items=bool(checked.items)),
         articles="\n".join(articles),

@@ -6,6 +6,7 @@ const ORIGINS = {
   generated: "Typed, or written by a model. It verifies nothing.",
 };
 const PASSING = ["verified", "derived"];
+const BARE_NUMBER = /^[-+.\de%]{1,24}$/i;
 
 function legendOf(labels) {
   const rows = labels.flatMap((label) => [element("dt", {}, tagOf(label)), element("dd", {}, MEANINGS[label])]);
@@ -48,14 +49,15 @@ function detailOf(item) {
     titleOf(item),
     element("p", { class: "place" }, item.place, item.around && ` · id ${item.id}`),
     item.around && element("blockquote", { dir: "auto" }, inContext(item)),
-    element("p", {}, withCode(said?.reason ?? MEANINGS[item.label]), item.known && " The baseline holds it."),
     element("ul", { class: "reasons" }, item.reasons.map((line) => element("li", {}, line))),
+    item.known && element("p", { class: "aside" }, "The baseline holds it."),
     cause && item.around && element("p", { class: "aside" }, `One cause for ${causeTitle}`, !item.reasons.join("; ").startsWith(cause) && `: ${cause}`, "."),
     item.rerun && element("p", { class: "aside" }, item.rerun),
     item.signed && element("p", { class: "signed" }, item.signed),
     operands.length > 0 && element("p", { class: "actions" }, "Computed from", operands.map(linkTo)),
     cited.map((each) => exhibitOf(item, ...each)),
     item.candidates && candidatesOf(item),
+    note(`“${item.around || !said ? item.label : item.title}”`, said?.reason ?? MEANINGS[item.label]),
     origins.map((origin) => note(`Origin “${origin}”`, ORIGINS[origin])),
     said && !PASSING.includes(item.label) && note("To mend it", said.remedy),
   );
@@ -99,14 +101,27 @@ function roleName(item, role) {
   return PASSING.includes(item.label) || item.label === "setting" ? "Backing" : "Where the claimed value occurs";
 }
 
+/** The part of a JSON pointer that the neighbours share is shown once, above them. */
+function sharedPointer(places) {
+  let shared = places.length > 1 && places[0].startsWith("/") ? places[0].replace(/\/[^/]*$/, "") : "";
+  while (shared && !places.every((place) => place.startsWith(`${shared}/`))) shared = shared.replace(/\/[^/]*$/, "");
+  return shared;
+}
+
+/** A path folds between its words. */
+function breakable(path) {
+  return path.split(/(?<=.[/_])/).flatMap((part) => [part, element("wbr", {})]);
+}
+
 function exhibitOf(item, role, number, factor) {
   const { source, origin, lines, computed, more, url, process, plot } = data.exhibits[number];
+  const parent = sharedPointer(lines.map(([place]) => place));
   const rows = lines.map(([place, before, value, after]) =>
     element(
       "tr",
       { class: value ? "own" : "" },
-      element("th", { scope: "row" }, place),
-      element("td", {}, before, value && element("mark", {}, value), after),
+      element("th", { scope: "row" }, breakable(place.slice(parent.length))),
+      element("td", { class: BARE_NUMBER.test(before + value + after) ? "bare" : "" }, before, value && element("mark", {}, value), after),
     ),
   );
   const isWeb = /^https?:\/\//i.test(url ?? "");
@@ -120,7 +135,7 @@ function exhibitOf(item, role, number, factor) {
       element("span", { class: "origin", "data-origin": origin, title: ORIGINS[origin] }, origin),
     ),
     computed && element("p", {}, element("strong", {}, computed)),
-    source && source !== url && element("p", { class: "faint" }, source),
+    source && source !== url && element("p", { class: "faint" }, breakable(`${source} ${parent}`.trim())),
     url && element("p", {}, isWeb ? element("a", { href: url, target: "_blank", rel: "noreferrer" }, url) : url),
     element("table", { class: "lines" }, rows),
     more && element("p", { class: "faint" }, `and ${more} more`),
