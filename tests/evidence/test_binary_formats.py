@@ -124,7 +124,8 @@ def test_a_database_in_use_is_read_and_left_as_it_was(check, write):
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(f"PRAGMA journal_mode = WAL; {SCORES_TABLE}")
         before = {file: file.read_bytes() for file in path.parent.iterdir()}
-        assert check(TRUE).decision == "pass"
+        report = check(TRUE)
+        assert (report.decision, set(report.sources)) == ("pass", {str(path), f"{path}-wal"})
         assert {file: file.read_bytes() for file in path.parent.iterdir()} == before
 
 

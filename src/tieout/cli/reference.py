@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from tieout.cli.main import commands
+from tieout.writing import write_atomically
 
 MARKER = "<!-- The rest is made from the commands' help: python -m tieout.cli.reference docs/commands.md -->"
 
@@ -69,4 +70,4 @@ def _row(option: click.Option, context: click.Context) -> str:
 
 if __name__ == "__main__":
     path = Path(sys.argv[1])
-    path.write_bytes(renewed(path.read_text(encoding="utf-8")).encode())
+    write_atomically(path, renewed(path.read_text(encoding="utf-8")).encode())

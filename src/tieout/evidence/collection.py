@@ -138,6 +138,8 @@ def read_files(files: Sequence[EvidenceFile], unread: Sequence[Unread], wanted: 
             collector.read(file, record, file in thinned)
         except TieoutError as error:
             collector.collection.skip(Unread(file.path, str(error), True))
+        except MemoryError:
+            collector.collection.skip(Unread(file.path, "does not fit in memory", True))
         except OSError as error:
             collector.collection.skip(Unread(file.path, error.strerror or "cannot be read", True))
     return collector.finish()
@@ -190,6 +192,8 @@ class _Collector:
 
             contents = read_binary(file, record)
             found, gaps = contents.observations, [*contents.gaps]
+            if file.form is Form.SQLITE:
+                self.collection.sources += (journal.as_posix() for journal in file.journals)
         self._note_seen(np.array([abs(o.value) for o in found if not o.flag]))
         self._advance(file.size)
         self._add(file, found, gaps)
@@ -203,19 +207,30 @@ class _Collector:
             if self._drafts.holds(text[:_BLOCK], file.suffix):
                 self.collection.skip(Unread(file.path, "a copy or draft of the document", False))
                 return
+            chunks = chain([data], iter(partial(stream.read, _BLOCK), b""))
             if thin:
-                from tieout.evidence.logs.streaming import read_streamed
-
-                chunks = chain([data], iter(partial(stream.read, _BLOCK), b""))
                 delimiter = delimiter_of(text, declared=file.suffix in (".csv", ".tsv"))
-                found, damage = read_streamed(chunks, delimiter, record, self._stated, self._note_block)
+                found, damage = self._streamed(chunks, delimiter, record)
                 if file.suffix in _STRUCTURED:
                     damage = f"over {LARGEST_STRUCTURED // 10**6} MB, so read only in part, like a log"
             else:
                 self._note_seen(scan(Block(text.encode(errors="replace"))).values)
                 self._advance(file.size)
-                found, damage = read_text(text, file.suffix, record)
+
+                def as_log() -> list[Observation]:
+                    pieces = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
+                    return self._streamed(pieces, "", record)[0]
+
+                is_large = len(data) > LARGEST_WHOLE_LOG
+                found, damage = read_text(text, file.suffix, record, as_log if is_large else None)
         self._add(file, found, [(damage, True)] if damage else [])
+
+    def _streamed(
+        self, chunks: Iterator[bytes], delimiter: str, record: Record
+    ) -> tuple[list[Observation], str]:
+        from tieout.evidence.logs.streaming import read_streamed
+
+        return read_streamed(chunks, delimiter, record, self._stated, self._note_block)
 
     def _add(self, file: EvidenceFile, found: list[Observation], gaps: Iterable[tuple[str, bool]]) -> None:
         self.collection.observations += found

@@ -66,7 +66,7 @@ class _Unpacked(io.RawIOBase):
         view = memoryview(buffer)
         try:
             data = self._stream.read(min(len(view), _CHUNK))
-        except (OSError, EOFError, self._fault) as error:
+        except (OSError, EOFError, MemoryError, self._fault) as error:
             trouble = "cut short" if isinstance(error, EOFError) else "damaged"
             raise OSError(errno.EIO, f"the {self._compression} file is {trouble}") from error
         self._size += len(data)

@@ -9,6 +9,9 @@ from tieout.text.terms import term_set, words
 
 LONGEST_NAME = 100
 """Longer text is prose, not a name."""
+LONGEST_KEY = 1_000
+MOST_FACETS = 100
+"""Of one row or line. The matcher tries each of them against all the others."""
 
 _REPLICATE = re.compile(
     r"(?:^|[_\-. ])(seed|fold|rep|trial|split)[_\-= ]?(\d+)(?=$|[_\-. ])|"

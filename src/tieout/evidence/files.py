@@ -18,8 +18,10 @@ from tieout.model.observation import Facet
 from tieout.model.report import Origin
 from tieout.runs.record.layout import is_run
 from tieout.text.scripts import SCRIPT_SUFFIXES
+from tieout.writing import PARTIAL
 
 MOST_FILES = 50_000
+DEEPEST_FOLDER = 100
 
 
 class Form(Enum):
@@ -83,6 +85,8 @@ _TOOL_FOLDERS = frozenset(
     ".git .hg .svn __pycache__ node_modules .mypy_cache .pytest_cache .ruff_cache .tox".split()
 )
 
+_Identity = tuple[int, int]
+
 
 class Unread(NamedTuple):
     path: Path
@@ -142,10 +146,11 @@ def _unpacked_name(path: Path) -> Path:
 def find_files(roots: Sequence[Path], data_only: bool) -> tuple[list[EvidenceFile], list[Unread]]:
     """Walk the roots. A file that is reached twice counts once."""
     found: dict[Path, EvidenceFile | Unread] = {}
+    walked: set[_Identity] = set()
     for root in sorted(roots):
         if not os.path.lexists(root):
             raise TieoutError(f"{root}: no such file or folder")
-        for entry in _walk(root, frozenset()):
+        for entry in _walk(root, frozenset(), walked):
             if not data_only or entry.path.suffix.lower() in _MAY_BE_DATA or is_tool_file(entry.path):
                 found.setdefault(Path(os.path.realpath(entry.path)), entry)
             if len(found) > MOST_FILES:
@@ -154,7 +159,7 @@ def find_files(roots: Sequence[Path], data_only: bool) -> tuple[list[EvidenceFil
     return [e for e in entries if isinstance(e, EvidenceFile)], [e for e in entries if isinstance(e, Unread)]
 
 
-def _walk(path: Path, above: frozenset[tuple[int, int]]) -> Iterator[EvidenceFile | Unread]:
+def _walk(path: Path, above: frozenset[_Identity], walked: set[_Identity]) -> Iterator[EvidenceFile | Unread]:
     if not is_within_reach(path):  # some readers open a file in native code, which nothing else binds
         yield Unread(path, f"leads {OUTSIDE}", True)
         return
@@ -172,9 +177,12 @@ def _walk(path: Path, above: frozenset[tuple[int, int]]) -> Iterator[EvidenceFil
             yield Unread(path, "a tool's own folder", False)
         elif above and is_run(path):
             yield Unread(path, "a recorded run; name it with --run", False)
-        else:
+        elif len(above) > DEEPEST_FOLDER:
+            yield Unread(path, f"lies more than {DEEPEST_FOLDER} folders deep", True)
+        elif identity not in walked:  # links may lead to one folder in countless ways
+            walked.add(identity)
             for child in (child for child in children if child.name != _OWN_FOLDER):
-                yield from _walk(child, above | {identity})
+                yield from _walk(child, above | {identity}, walked)
     elif not stat.S_ISREG(status.st_mode):
         yield Unread(path, "not a regular file", not above)
     elif path.suffix.lower() == ".pdf":
@@ -191,6 +199,8 @@ def by_suffix(path: Path, size: int) -> EvidenceFile | Unread:
         return Unread(path, _NOT_READ[suffix], True)
     if suffix == ".pdf":
         return Unread(path, ".pdf is not supported; export it as JSON, CSV or text", False)
+    if path.name.startswith(".") and suffix == PARTIAL:
+        return Unread(path, "left by a write that was interrupted", False)
     if path.name.startswith(("~$", "._", ".~lock.")):
         return Unread(path, "left by Office or macOS beside the real file", False)
     return EvidenceFile(path, size)

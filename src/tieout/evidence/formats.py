@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tieout.documents.model_index import CARD_HEAD
 from tieout.evidence.literals import JSON, parse_yaml
@@ -18,11 +18,18 @@ from tieout.numbers.grammar import Notation
 
 _JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
 _DELIMITED_SUFFIXES = frozenset({".csv", ".tsv", ".tab"})
+MOST_COLUMNS = 16_384
+"""As many as Excel has."""
 _SPACE = re.compile(r"[\s,]*")
 
 
-def read_text(text: str, suffix: str, file: Record) -> tuple[list[Observation], str]:
-    """Return the observations, and what is wrong with the file if it is damaged."""
+def read_text(
+    text: str, suffix: str, file: Record, as_log: Callable[[], list[Observation]] | None = None
+) -> tuple[list[Observation], str]:
+    """Return the observations, and what is wrong with the file if it is damaged.
+
+    `as_log` reads a text that proves to have no structure, if it is too large to be read line by line.
+    """
     try:
         if re.match(r"\s*[{\[]", text) or suffix in _JSON_SUFFIXES:
             return _read_json(text, file), ""
@@ -38,6 +45,8 @@ def read_text(text: str, suffix: str, file: Record) -> tuple[list[Observation], 
         is_promised = suffix in (".yaml", ".yml", *_JSON_SUFFIXES, *_DELIMITED_SUFFIXES)
         cause = "nested too deeply" if isinstance(error, RecursionError) else str(error)
         damage = f"not valid {suffix[1:].upper()} ({cause}); read as a log instead" if is_promised else ""
+        if as_log:
+            return as_log(), damage
         return _read_tool_output(text, file) or read_log(whole_lines(text), file), damage
     return read_log(whole_lines(text), file), ""
 
@@ -108,6 +117,8 @@ def _read_delimited(text: str, delimiter: str, file: Record) -> tuple[list[Obser
         io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=delimiter != "\t"
     )
     rows: list[Row] = [(reader.line_num, cells) for cells in reader if any(cell.strip() for cell in cells)]
+    if any(len(cells) > MOST_COLUMNS for _, cells in rows):
+        raise ValueError(f"more than {MOST_COLUMNS:,} columns")
     notation, doubt = notation_of_rows(rows, delimiter)
     return read_tables(rows, file, notation=notation), doubt
 

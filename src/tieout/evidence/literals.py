@@ -4,7 +4,12 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Iterable
 from typing import Any
+
+DEEPEST = 100
+MOST_ALIASED = 200_000
+"""Characters that the aliases of a YAML file may add to it, or as many as it has if that is more."""
 
 
 class Literal(str):
@@ -41,6 +46,7 @@ def parse_yaml(text: str) -> list[Any]:
     """Return the documents of a YAML file. Nothing is constructed, so any tag is safe."""
     import yaml
 
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     converted: dict[int, Any] = {}
 
     def plain(node: yaml.Node) -> Any:
@@ -59,8 +65,35 @@ def parse_yaml(text: str) -> list[Any]:
         return converted[id(node)]
 
     try:
-        return [plain(node) for node in list(yaml.compose_all(text, Loader=yaml.SafeLoader))]
+        _check_extent(yaml.parse(text, Loader=loader), max(MOST_ALIASED, len(text)))
+        return [plain(node) for node in list(yaml.compose_all(text, Loader=loader))]
     except yaml.YAMLError as error:
         raise ValueError(
             " ".join(str(error).replace('in "<unicode string>",', "at").split())[:200]
         ) from error
+
+
+def _check_extent(events: Iterable[Any], most_aliased: int) -> None:
+    """Refuse nesting that would overflow libyaml's stack, and aliases that multiply each other."""
+    import yaml
+
+    size = aliased = 0
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    for event in events:
+        if isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = 1 + len(event.value)
+            size += sizes[event.anchor]
+        elif isinstance(event, yaml.AliasEvent):
+            added = sizes.get(event.anchor, 0)
+            size, aliased = size + added, aliased + added
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, size))
+            size += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            sizes[anchor] = size - start
+        if len(opened) > DEEPEST:
+            raise ValueError(f"nested deeper than {DEEPEST} levels")
+        if aliased > most_aliased:
+            raise ValueError(f"its aliases repeat more than {most_aliased:,} characters")

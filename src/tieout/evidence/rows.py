@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tieout.evidence.facets import is_name, name_facets, parameter_kind
+from tieout.evidence.facets import LONGEST_KEY, MOST_FACETS, is_name, name_facets, parameter_kind
 from tieout.evidence.literals import Literal, parse_printed
 from tieout.evidence.logs.line import cell_values
 from tieout.evidence.timings import is_about_method, with_method
@@ -66,7 +66,7 @@ def read_rows(
     places: Places = LINES,
 ) -> list[Observation]:
     width = max(len(header), *(len(cells) for _, cells in rows)) if rows else 0
-    keys = [header[at].strip() if at < len(header) else "" for at in range(width)]
+    keys = [header[at].strip()[:LONGEST_KEY] if at < len(header) else "" for at in range(width)]
     sample = rows[:: max(1, len(rows) // _SAMPLE_ROWS)]
     columns = [[cells[at].strip() for _, cells in sample if at < len(cells)] for at in range(width)]
     holds = [_holds(column) for column in columns]
@@ -86,7 +86,7 @@ def read_rows(
                 facets += name_facets(keys[at] or f"column {at + 1}", text)
             elif holds[at] is _Holds.NUMBERS and (kind := kinds[at]):
                 facets.append(Facet(keys[at], text, kind))
-        record = Record(within.source, tuple(facets), within.origin)
+        record = Record(within.source, tuple(facets[:MOST_FACETS]), within.origin)
         start = len(found)
         found.append(Observation(1.0, ROWS, record, places.row(line), "", flag=True))
         for at, text in cells:

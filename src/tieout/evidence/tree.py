@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from tieout.evidence.facets import is_name, name_facets, parameter_kind
-from tieout.evidence.literals import Literal
+from tieout.evidence.facets import LONGEST_KEY, is_name, name_facets, parameter_kind
+from tieout.evidence.literals import DEEPEST, Literal
 from tieout.evidence.logs.line import cell_values, read_line
 from tieout.evidence.timings import is_about_method, with_method
 from tieout.model.observation import ROWS, Facet, FacetKind, Observation, Record
@@ -12,9 +12,9 @@ from tieout.numbers.units import unit_in_label
 from tieout.text.grids import is_numeric
 from tieout.text.terms import term_set, words
 
-DEEPEST = 100
 MOST_NODES = 5_000_000
-"""Stops YAML aliases that multiply each other."""
+_USUAL_POINTER = 100
+"""Characters. Every value keeps its own pointer, so one with a longer pointer counts as several."""
 _MOST_NAMES = 24
 _CONFIGURATION = term_set(
     "configuration args arguments parameter hyperparameter hparams settings options meta metadata"
@@ -45,13 +45,15 @@ class TreeReader:
         self._value(data, within, key, self._prefix, position, 0)
 
     def _value(self, value: Any, record: Record, key: str, pointer: str, position: int, depth: int) -> None:
-        self._nodes += 1
+        self._nodes += 1 + len(pointer) // _USUAL_POINTER
+        if self._nodes > MOST_NODES:
+            raise TreeError(f"more than {MOST_NODES:,} values")
         if isinstance(value, Literal | int | float):
             self._scalar(value, record, key, pointer, position)
         elif isinstance(value, str):
             self._text(value, record, key, pointer, position)
-        elif depth > DEEPEST or self._nodes > MOST_NODES:
-            raise TreeError(f"nested deeper than {DEEPEST} levels, or more than {MOST_NODES:,} values")
+        elif depth > DEEPEST:
+            raise TreeError(f"nested deeper than {DEEPEST} levels")
         elif isinstance(value, dict):
             self._object(value, record, key, pointer, position, depth)
         elif isinstance(value, list | tuple):
@@ -94,8 +96,8 @@ class TreeReader:
             self._found.append(Observation(1.0, ROWS, record, pointer, "", flag=True))
         inner: Record | None = None
         for name, value in data.items():
-            name = str(name)
-            place = f"{pointer}/{pointer_part(name)}"
+            place = f"{pointer}/{pointer_part(str(name))}"
+            name = str(name)[:LONGEST_KEY]
             if position >= 0 and isinstance(value, list | dict):
                 is_step = any(facet.kind is FacetKind.STEP for facet in facets[len(outer.facets) :])
                 inner = inner or (

@@ -54,7 +54,7 @@ def _new_file(folder: Path, name: str) -> Token:
     if path.exists():
         raise TieoutError(f"{name}: generate wrote this file, so it cannot be a canary's")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"{token.text}\n")
+    write_atomically(path, f"{token.text}\n".encode())
     return token
 
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+import sys
 import warnings
 from collections.abc import Iterator
 from tokenize import TokenError
@@ -24,6 +25,7 @@ LARGEST_WHOLE_ARRAY = 50_000
 """Values. Of a larger array each column keeps its ends, extremes and totals, as in a large log."""
 MOST_COLUMNS = 64
 """A large array that is wider holds weights, images or embeddings."""
+_DAMAGED = "the NumPy file is damaged or cut short"
 
 Array = NDArray[Any]
 
@@ -69,7 +71,7 @@ def _load(stream: BinaryIO) -> Array:
             stream.seek(0)
             return npy.read_array(stream, allow_pickle=False)
     except (ValueError, TypeError, SyntaxError, TokenError, OverflowError, RecursionError) as error:
-        raise TieoutError("the NumPy file is damaged or cut short") from error
+        raise TieoutError(_DAMAGED) from error
 
 
 def _labelled_columns(arrays: dict[str, Array]) -> dict[str, Array]:
@@ -122,6 +124,11 @@ def _plain(array: Array) -> Any:
         return np.char.add((array / np.timedelta64(1, "s")).astype(str), " s").tolist()
     if kind == "S":
         return np.char.decode(array, errors="replace").tolist()
+    if (
+        kind == "U"
+        and np.frombuffer(array.tobytes(), f"{array.dtype.str[0]}u4").max(initial=0) > sys.maxunicode
+    ):
+        raise TieoutError(_DAMAGED)
     if kind in "bUM":
         return (array.astype(str) if kind == "M" else array).tolist()
     raise TieoutError(f"values of the type {array.dtype} are not read")

@@ -38,13 +38,15 @@ class Lines(NamedTuple):
 
     def text(self, at: int) -> bytes:
         start, end = self.starts[at] - PADDING, self.ends[at] - PADDING
-        return self.data[start : min(end, start + LONGEST_LINE)]
+        if end - start <= LONGEST_LINE:
+            return self.data[start:end]
+        return self.data[start : start + LONGEST_LINE].rstrip(b"0123456789.,eE+-")  # no half of a number
 
 
 def read_lines(data: bytes, stated: Watchlist) -> Lines:
     block = Block(data)
     raw = block.bytes
-    controls = np.flatnonzero(raw <= 13)
+    controls = np.flatnonzero(raw - 10 <= 3)
     is_newline = raw[controls] == 10
     breaks = is_newline | ((raw[controls] == 13) & (raw[controls + 1] != 10))
     ends = np.append(controls[breaks], len(raw) - PADDING)

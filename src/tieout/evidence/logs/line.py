@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tieout.evidence.facets import is_name, parameter_kind
+from tieout.evidence.facets import MOST_FACETS, is_name, parameter_kind
 from tieout.model.observation import PRIME, Facet, FacetKind
 from tieout.model.quantity import Quantity, Unit, Written
 from tieout.numbers.grammar import Notation, find_numbers
@@ -166,7 +166,7 @@ def read_line(text: str) -> Line:
         is_parameter = kind is not None or (slot > 0 and values[-1].is_parameter and label.endswith(" total"))
         unit = number.quantity.unit or unit_in_label(label)
         values.append(Value(label, number.quantity, unit, _quote(text, number), is_parameter))
-    return Line(tuple(dict.fromkeys(facets)), values)
+    return Line(tuple(dict.fromkeys(facets))[:MOST_FACETS], values)
 
 
 def _kind_of(label: str, number: Written, after: str, at: int, count: int) -> FacetKind | None:

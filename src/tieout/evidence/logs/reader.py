@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tieout.evidence.literals import parse_printed
+from tieout.evidence.literals import DEEPEST, parse_printed
 from tieout.evidence.logs.line import message_of, read_line
 from tieout.evidence.logs.sections import Sections, indent_of, opener_of
 from tieout.evidence.rows import read_rows
@@ -91,6 +91,8 @@ def _read_printed_dict(
         end += 1
         if depth <= 0:
             break
+        if depth > DEEPEST:
+            return 0
     body, _, tail = "\n".join(texts[at:end])[start.start() :].rpartition("}")
     data = parse_printed(body + "}") if depth <= 0 and not _DIGIT.search(tail) else None
     if not isinstance(data, dict):

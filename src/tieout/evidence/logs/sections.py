@@ -119,7 +119,7 @@ class Sections:
             return facets
         series = (step.axis, *(facet.name for facet in line.facets if facet.kind is FacetKind.NAME))
         series += tuple(value.key for value in line.values[:4])
-        count = next(value.quantity.value for value in line.values if value.key.startswith(step.axis))
+        count = next((value.quantity.value for value in line.values if value.key.startswith(step.axis)), 0.0)
         self._passes[series] += count < self._last_steps.get(series, count)
         self._last_steps[series] = count
         passes = self._passes[series]

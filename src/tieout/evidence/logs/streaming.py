@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from tieout.evidence.formats import notation_of_rows
-from tieout.evidence.logs.blocks import blocks_of, in_parallel, read_lines
+from tieout.evidence.logs.blocks import LONGEST_LINE, blocks_of, in_parallel, read_lines
 from tieout.evidence.logs.reader import LogLine, read_log, with_totals
 from tieout.evidence.logs.thinning import MOST_LINES, Thinner
 from tieout.evidence.rows import read_rows
@@ -36,6 +36,8 @@ def read_streamed(
     found = _read_rows(lines, delimiter, record) if delimiter else read_log(lines, record)
     if thinner.overflowed:
         return found, f"over {MOST_LINES:,} unlike lines; past them only stated values were looked for"
+    if thinner.has_cut_numbers:
+        return found, f"of lines longer than {LONGEST_LINE:,} characters, only the start was read"
     return found, ""
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.evidence.logs.blocks import Lines
+from tieout.evidence.logs.blocks import LONGEST_LINE, Lines
 from tieout.evidence.logs.line import message_of, read_line
 from tieout.evidence.logs.reader import LogLine
 from tieout.evidence.logs.sections import opener_of
@@ -46,6 +46,8 @@ class _Series:
 class Thinner:
     def __init__(self, zones: int) -> None:
         self.overflowed = False
+        self.has_cut_numbers = False
+        """Some line has numbers past `LONGEST_LINE`."""
         self._hits = np.zeros(zones, np.intp)
         self._kept: dict[int, LogLine] = {}
         self._series: dict[int, _Series] = {}
@@ -54,6 +56,9 @@ class Thinner:
 
     def feed(self, lines: Lines) -> None:
         self.overflowed |= len(self._kept) >= MOST_LINES
+        long = np.flatnonzero((lines.ends - lines.starts > LONGEST_LINE) & (lines.counts > 0))
+        last_ends = lines.numbers.ends[lines.firsts[long] + lines.counts[long] - 1]
+        self.has_cut_numbers |= bool((last_ends - lines.starts[long] > LONGEST_LINE).any())
         frequent, openers = [], []
         for template, group in () if self.overflowed else lines.groups:
             first, has_numbers = group[0], lines.counts[group[0]] > 0

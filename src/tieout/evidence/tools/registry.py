@@ -58,7 +58,7 @@ _CONSOLE_READERS: tuple[tuple[str, Callable[[Sequence[str], Record, list[Observa
     (" ", mlflow.read_metric),
 )
 """Each comes with a text that its output always has, which spares other logs the search."""
-_HEAD = re.compile(r"(?:[=-]{2,}(?=.*[=-]{2}$)|#{2,}|\$) (\w.{0,200})|((?:cargo|go test) .{1,100})")
+_HEAD = re.compile(r"(?:[=-]{2,}+(?=.*[=-]{2}$)|#{2,}|\$) (\w.{0,200})|((?:cargo|go test) .{1,100})")
 _MOST_SECTIONS = 100
 _OTHER_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError, ArithmeticError, csv.Error)
 

@@ -13,6 +13,7 @@ from tieout.policy.baseline import BASELINE_NAME, write_baseline
 from tieout.policy.configuration import VERSION
 from tieout.policy.configuration_file import OWN
 from tieout.render.entries import counted
+from tieout.writing import write_atomically
 
 _WIDTH = 100
 _SHOWN = 3
@@ -29,8 +30,9 @@ def start(folder: Path, baseline: bool) -> list[str]:
     else:
         text, said = _configuration(folder, baseline)
         file = folder / OWN
-        with file.open("xb") as stream:
-            stream.write(text.encode())
+        if os.path.lexists(file):
+            raise TieoutError(f"{file.as_posix()}: exists already")
+        write_atomically(file, text.encode())
         try:
             project = find_project(folder)
             said += [f"Wrote {file.as_posix()}.", *(_record(project) if baseline else [])]

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from tieout.errors import TieoutError
+from tieout.writing import write_atomically
 
 _PEM = serialization.Encoding.PEM
 
@@ -56,9 +57,10 @@ def _create(path: Path) -> None:
     with tempfile.NamedTemporaryFile(dir=path.parent) as draft, suppress(FileExistsError):
         draft.write(key.private_bytes(_PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
         draft.flush()
+        os.fsync(draft.fileno())
         os.link(draft.name, path)
         public = key.public_key().public_bytes(_PEM, serialization.PublicFormat.SubjectPublicKeyInfo)
-        public_path(path).write_bytes(public)
+        write_atomically(public_path(path), public)
 
 
 def is_fingerprint(text: str) -> bool:
