@@ -6,6 +6,7 @@ from http import HTTPStatus
 from tieout.claims.chosen import OUTCOME, is_round
 from tieout.model.quantity import Dimension, Quantity
 from tieout.numbers.rounding import roundness
+from tieout.patterns import lazy_regex
 from tieout.text.cues import METRICS
 from tieout.text.terms import term_for, term_set, words
 
@@ -23,28 +24,28 @@ _COMPARED = term_set(
     "postgres postgresql mysql sqlite redis claude gemini gpt llama sonnet opus haiku qwen mistral "
     "gemma zig lua"
 )
-_NAMED = re.compile(r"(?<![\w-])([A-Za-z][\w+.\-]*)(?::? (?:[>≥^~]=? ?)?|[:@])$")
-_PACKAGE = re.compile(r"[a-z]\w*(?:[-.:/]\w+)+[:@]$")
+_NAMED = lazy_regex(r"(?<![\w-])([A-Za-z][\w+.\-]*)(?::? (?:[>≥^~]=? ?)?|[:@])$")
+_PACKAGE = lazy_regex(r"[a-z]\w*(?:[-.:/]\w+)+[:@]$")
 _PHRASES = {status.value: status.phrase.lower() for status in HTTPStatus}
-_STATUS_BEFORE = re.compile(
+_STATUS_BEFORE = lazy_regex(
     r"\b(?:HTTP|status(?: codes?)?|(?:error|response) codes?|"
     r"returns?(?: an?)?|responds? with(?: an?)?)\W{1,3}$",
     re.IGNORECASE,
 )
-_STATUS_AFTER = re.compile(r" (?:status|response|error|page|code)\b|\W*$|\W+(?:if|when|with|on|for)\b")
+_STATUS_AFTER = lazy_regex(r" (?:status|response|error|page|code)\b|\W*$|\W+(?:if|when|with|on|for)\b")
 _LIMIT = (
     r"time-?outs?|ttls?|quotas?|deadlines?|defaults?|limit(?:s|ed)?|capp?(?:ed)?|expir\w+|backoff|retention|"
     r"(?:poll\w*|retry|refresh|flush|sampling) (?:interval|delay|period)|warm-?up|cool-?down|"
     r"(?:max(?:imum)?|min(?:imum)?)(?: \w+)? (?:size|length|duration|age|delay|interval)|"
     r"(?:buffer|chunk|page|block|pool|payload|message|heap|cache) size"
 )
-_LIMIT_BEFORE = re.compile(
+_LIMIT_BEFORE = lazy_regex(
     rf"\b(?:{_LIMIT})(?: (?:is|are|of|to|at|after|in|value|set|defaults?))*[\s:=(]{{1,3}}$"
     r"|\b(?:every|wait(?:s|ing)?(?: for)?|sleeps?(?: for)?|(?:run|runs|ran|running) for|max\.?|at most|"
     r"(?:connections|threads|clients|users|workers) for) $",
     re.IGNORECASE,
 )
-_LIMIT_AFTER = re.compile(
+_LIMIT_AFTER = lazy_regex(
     rf" (?:\w+ )?(?:{_LIMIT}|payloads?|buffers?|chunks?|blocks?|messages?|files?|inputs?|window|by default|"
     r"delay between|sleep|(?:is|are) (?:supported|allowed|accepted))\b"
     r"|\)? \(default\)",
@@ -54,12 +55,12 @@ _WORKLOAD = term_set(
     "word row record key entry element item message file line request operation ops step call integer value "
     "string object point vector document event node edge user connection insert query random"
 )
-_REPEATING = re.compile(
+_REPEATING = lazy_regex(
     r"\b(?:r[ua]n|retr[iy]|repeat|execut|call|invok|sampl)\w*\b[^,;]*(?<!by )$", re.IGNORECASE
 )
-_NO_COMPARISON = re.compile(r"\W*$|\W{2}| (?:and|each|per|in|with|takes|on|for|to)\b")
-_REPLICATES = re.compile(r"(?: \w+)? (?:seeds|runs|trials|folds|repeats|repetitions|warm-?ups|rounds)\b")
-_OVER = re.compile(
+_NO_COMPARISON = lazy_regex(r"\W*$|\W{2}| (?:and|each|per|in|with|takes|on|for|to)\b")
+_REPLICATES = lazy_regex(r"(?: \w+)? (?:seeds|runs|trials|folds|repeats|repetitions|warm-?ups|rounds)\b")
+_OVER = lazy_regex(
     r"\b(?:(?:mean|average|median|best|worst|minimum|min|fastest) of|over|across)(?: the)? $", re.I
 )
 

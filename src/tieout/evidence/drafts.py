@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from tieout.model.document import Source
+from tieout.patterns import lazy_regex
 from tieout.text.terms import CJK
 
 SHARED_PROSE = 0.5
@@ -18,8 +19,8 @@ _PHRASE_WORDS = 5
 _FEWEST_PHRASES = 12
 _PREAMBLE = 100_000
 """Characters of other text that may come before a copy."""
-_WORD = re.compile(rf"[{CJK}]|[^\W\d_{CJK}]{{2,}}")
-_SENTENCE_END = re.compile(r"[^\W\d][.。!?](?:\s|$)|。")
+_WORD = lazy_regex(rf"[{CJK}]|[^\W\d_{CJK}]{{2,}}")
+_SENTENCE_END = lazy_regex(r"[^\W\d][.。!?](?:\s|$)|。")
 
 
 def _skeleton(text: str) -> str:

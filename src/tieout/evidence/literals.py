@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
+from tieout.patterns import lazy_regex
+
 DEEPEST = 100
 MOST_ALIASED = 200_000
 """Characters that the aliases of a YAML file may add to it, or as many as it has if that is more."""
@@ -20,10 +22,10 @@ class Literal(str):
 
 JSON = json.JSONDecoder(parse_float=Literal, parse_int=Literal, parse_constant=Literal, strict=False)
 
-_WRAPPED_NUMBER = re.compile(r"\b(?:np\.\w+|tensor|array)\((\[[^()\[\]]*\]|[^(),]*)(?:,[^()]*)?\)")
-_NOT_FINITE = re.compile(r"(?<=[\s:\[,])-?(?:nan|inf)\b")
+_WRAPPED_NUMBER = lazy_regex(r"\b(?:np\.\w+|tensor|array)\((\[[^()\[\]]*\]|[^(),]*)(?:,[^()]*)?\)")
+_NOT_FINITE = lazy_regex(r"(?<=[\s:\[,])-?(?:nan|inf)\b")
 _LONGEST_PRINTED = 200_000
-_YAML_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_YAML_NUMBER = lazy_regex(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 
 
 def parse_printed(text: str) -> Any:

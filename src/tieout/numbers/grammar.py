@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 
 from tieout.model.quantity import Dimension, Quantity, Unit, Written
 from tieout.numbers.units import MONEY, MONEY_SCALES, PER_SECOND, SCALE_LETTERS, SCALE_WORDS, UNITS
+from tieout.patterns import lazy_regex
 
 
 class Notation(Enum):
@@ -66,25 +67,25 @@ def _pattern(notation: Notation) -> re.Pattern[str]:
 
 
 _END = rf"(?:(?<![{_LETTER}])|(?![{_LETTER}_\d]))"
-_SCALE = re.compile(
+_SCALE = lazy_regex(
     rf"(?:[^\S\n]|-|\+ ?|[多余餘여]\s?)?(?P<word>{_any_of(SCALE_WORDS)})(?![瓦克米卡]){_END}"
     rf"|(?P<letter>[kKMBGT]|\s[kKM]){_END}"
 )
-_MONEY_SCALE = re.compile(rf"[^\S\n]?({_any_of(MONEY_SCALES)}){_END}(?!-[^\W\d])")
-_LOWER_PLACES = re.compile(
+_MONEY_SCALE = lazy_regex(rf"[^\S\n]?({_any_of(MONEY_SCALES)}){_END}(?!-[^\W\d])")
+_LOWER_PLACES = lazy_regex(
     r" ?(\d,\d{3}|\d{1,4})(?![\d.,]\d|\d)"
     r"([千百]万|[천백]만|千[亿億]|천억|[千천万萬만亿億억]|(?=[円元원人명]))"
 )
-_CURRENCY_BEFORE = re.compile(r"(?:[$€£¥₹₩￥]|(?<![A-Za-z])(?:USD|EUR|GBP|RMB|CNY|JPY|INR|CHF|Rs\.?)) ?$")
-_UNIT = re.compile(
+_CURRENCY_BEFORE = lazy_regex(r"(?:[$€£¥₹₩￥]|(?<![A-Za-z])(?:USD|EUR|GBP|RMB|CNY|JPY|INR|CHF|Rs\.?)) ?$")
+_UNIT = lazy_regex(
     rf"(?P<gap>[^\S\n]?)(?:(?P<unit>{_any_of(UNITS)}){_END}|"
     rf"(?P<rate>[A-Za-z]{{1,12}}(?:/| per )s(?:ec(?:ond)?)?\b))"
 )
-_TAIL = re.compile(r"\D{0,32}\d?")
-_GLUED_BEFORE = re.compile(rf"(?:[{_LETTER}_@#^]|[{_LETTER}+^]-|[{_LETTER}]\.)\Z")
-_GLUED_AFTER = re.compile(rf"[{_LETTER}_]")
-_MAY_FOLLOW = re.compile(r"x\d|(?:EM|F1|BLEU|AUC|mAP)\b")
-_PRODUCT_BEFORE = re.compile(r"(?<![A-Za-z])\d+x\Z")
+_TAIL = lazy_regex(r"\D{0,32}\d?")
+_GLUED_BEFORE = lazy_regex(rf"(?:[{_LETTER}_@#^]|[{_LETTER}+^]-|[{_LETTER}]\.)\Z")
+_GLUED_AFTER = lazy_regex(rf"[{_LETTER}_]")
+_MAY_FOLLOW = lazy_regex(r"x\d|(?:EM|F1|BLEU|AUC|mAP)\b")
+_PRODUCT_BEFORE = lazy_regex(r"(?<![A-Za-z])\d+x\Z")
 _CURRENCIES = frozenset("$€£¥₹₩￥")
 _MOST_DIGITS = 40
 

@@ -4,6 +4,7 @@ import html
 import re
 from typing import NamedTuple
 
+from tieout.patterns import lazy_regex
 from tieout.sources.labels import COLON, LEAD
 from tieout.sources.urls import URL, is_local, trimmed
 
@@ -23,12 +24,12 @@ _OPENINGS = {
     r"(?(bullet)(?P<label>[^\n:]{1,200}?)\** \(|(?!))))?",
 }
 _OPENING = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _OPENINGS.items()}
-_ADDRESS = re.compile(URL)
-_CLOSING = re.compile(
+_ADDRESS = lazy_regex(URL)
+_CLOSING = lazy_regex(
     r"[\"'][^<>\n]*>|</\w+>| for user goal .*? as follows:|[.)>\"'`*:\]]*(?: ?(?:[=-]{3,}|-->))?"
 )
-_TITLE_NEXT = re.compile(rf"[ \t]*\n{LEAD}title{COLON}", re.IGNORECASE)
-_ATTRIBUTE = re.compile(r"\b(title|id)=\"([^\"]*)")
+_TITLE_NEXT = lazy_regex(rf"[ \t]*\n{LEAD}title{COLON}", re.IGNORECASE)
+_ATTRIBUTE = lazy_regex(r"\b(title|id)=\"([^\"]*)")
 _LONGEST_OPENING = 400
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from tieout.model.retrieval import Extent
+from tieout.patterns import lazy_regex
 from tieout.sources.anchors import Anchor, anchors_in
 from tieout.sources.embedded import whole_value
 from tieout.sources.fields import TEXTS, Field
@@ -20,23 +21,23 @@ from tieout.sources.pages import add_text, kinds_of, place_of
 from tieout.sources.prose import has_phrase, has_words, is_prose
 
 _LEVEL = r"\[?(?:INFO|DEBUG|WARNING|ERROR) *\]?"
-_LOG_PREFIX = re.compile(
+_LOG_PREFIX = lazy_regex(
     rf"^(?:\[?(?:\d{{4}}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d[\d.,:+Z]*\]?(?:[ |:-]+[\w.]+(?=[ |:-]+{_LEVEL}))?"
     rf"(?:[ |:-]+{_LEVEL})?|{_LEVEL}(?::[\w.]+:|(?=[: ])))[ |:-]*",
     re.MULTILINE,
 )
-_QUERY = re.compile(
+_QUERY = lazy_regex(
     rf"^{LEAD}(?:(?:(?:web )?search |sub-?)?(?:query|查询|搜索|search(?:ing)?)(?: \d+)?{COLON}|"
     r"(?:(?:web )?search results|searching(?: the web)?|a google search) for(?: query)?:? )"
     r"(?P<query>[^\n]{2,400}?)(?: found \d+ results)?:?[ =*-]*$",
     re.IGNORECASE | re.MULTILINE,
 )
-_ANSWER = re.compile(
+_ANSWER = lazy_regex(
     rf"^{LEAD}(?:(?:ai|tavily|final|direct|quick|generated) )?"
     rf"(?:answer|ai overview|ai summary)(?:{COLON}|\**$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_PAGE_HEADER = re.compile(
+_PAGE_HEADER = lazy_regex(
     r"\s*(?:<tool_response>|Title: .*\s+URL Source: |The useful information in |Contents of http|"
     r"Source: http\S+\nTitle: |<Document href=)"
 )

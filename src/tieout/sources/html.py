@@ -5,23 +5,24 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from tieout.model.retrieval import Excerpt, Extent
+from tieout.patterns import lazy_regex
 from tieout.sources.urls import URL, is_url
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_PAGE_START = re.compile(
+_PAGE_START = lazy_regex(
     r"\s*(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*){0,9}<(?:!doctype\s+html|html|head|body)[\s>]|\s*<(?:SEC-)?DOCUMENT>\s*<TYPE>",
     re.IGNORECASE | re.DOTALL,
 )
-_SAVED_FROM = re.compile(rf"<!--[^>]*?(?:saved from url=\(\d+\)|\burl: )({URL})")
+_SAVED_FROM = lazy_regex(rf"<!--[^>]*?(?:saved from url=\(\d+\)|\burl: )({URL})")
 _NOT_TEXT = "head, script, style, template, svg, nav, select, button, iframe, annotation, ix\\:header"
 _PARAGRAPHS = frozenset(
     "address article aside blockquote caption details div dl fieldset figcaption figure footer form "
     "h1 h2 h3 h4 h5 h6 header hr main ol p pre section summary table ul".split()
 )
 _LINES = frozenset("br dd dt li tr".split())
-_SPACES = re.compile(r"[^\S\n]+")
+_SPACES = lazy_regex(r"[^\S\n]+")
 _WIDEST_SPAN = 50
 # Filings give a number's currency sign and its closing marks cells of their own.
 _OPENERS = frozenset("$ € £ ¥ ( $( US$".split())

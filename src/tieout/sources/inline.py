@@ -3,24 +3,25 @@
 import re
 from collections.abc import Iterator
 
+from tieout.patterns import lazy_regex
 from tieout.sources.embedded import Embedded, printed_string, values_in
 from tieout.sources.fields import TEXTS, Field, field_of
 from tieout.sources.urls import URL, trimmed
 from tieout.text.grids import barred_cells, is_rule
 
-_HOLDS_PAGE = re.compile(
+_HOLDS_PAGE = lazy_regex(
     r"""(?:url|link|href|source|URL|Url)\\*["']?\s*[:=]\s*\\*["']https?:|["']https?://\S+["']: """
 )
-_HOLDS_TEXT = re.compile(
+_HOLDS_TEXT = lazy_regex(
     r"""(?:title|content|snippet|text|body|description|markdown|summary)s?\\*["']?\s*[:=]"""
 )
-_HOLDS_RESULT = re.compile(r"""(?:content|snippet|body|results)\\*["']?\s*[:=]""")
-_QUOTED_ADDRESS = re.compile(r"""http(?<=["']http)""")
-_STRING = re.compile(r"""(?:=|: )('(?:[^'\\\n]|\\.){40,}+'|"(?:[^"\\\n]|\\.){40,}+")""")
+_HOLDS_RESULT = lazy_regex(r"""(?:content|snippet|body|results)\\*["']?\s*[:=]""")
+_QUOTED_ADDRESS = lazy_regex(r"""http(?<=["']http)""")
+_STRING = lazy_regex(r"""(?:=|: )('(?:[^'\\\n]|\\.){40,}+'|"(?:[^"\\\n]|\\.){40,}+")""")
 _NAME = r"(?i:(title|url|link|source|snippet|content|description|summary|date|score)) ?[:=] ?"
-_FIELD = re.compile(rf"(?:^|\[|[,;|] |\b(?=[Tt]itle[:=]))\s*{_NAME}")
-_LINE_OF_FIELDS = re.compile(r"[,;|] (?:url|URL|[Ll]ink|[Ss]ource) ?[:=] ?http")
-_TABLE = re.compile(r"(?:^\|.*\n?){3,}", re.MULTILINE)
+_FIELD = lazy_regex(rf"(?:^|\[|[,;|] |\b(?=[Tt]itle[:=]))\s*{_NAME}")
+_LINE_OF_FIELDS = lazy_regex(r"[,;|] (?:url|URL|[Ll]ink|[Ss]ource) ?[:=] ?http")
+_TABLE = lazy_regex(r"(?:^\|.*\n?){3,}", re.MULTILINE)
 
 
 def printed_in(text: str, first_page: int) -> list[Embedded]:

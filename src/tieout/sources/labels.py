@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain
 
+from tieout.patterns import lazy_regex
 from tieout.sources.fields import TEXTS, Field, field_of, plain_name
 
 LOGGED = "\0"
@@ -13,20 +14,20 @@ BODY = "body"
 """The name of text that has no label."""
 LEAD = r"[\0 \t>*#_•=\[-]{0,12}(?:\d{1,4}[.)\]] [ *]{0,3})?"
 COLON = r"[*_]{0,2} ?[:：][*_]{0,2}[ \t]*"
-LABEL = re.compile(
+LABEL = lazy_regex(
     rf"^{LEAD}(?P<name>[^\W\d][\w ]{{0,40}}?)(?: limited to \d+ tokens| \d+)?{COLON}(?!//)|"
     r"^[ \t]*<(?P<tag>\w+)>",
     re.MULTILINE,
 )
-HEADING = re.compile(
+HEADING = lazy_regex(
     r"[\0 \t]*(?=[#\[*=-]|\d+[.)] |(?:Source|Result|Document)\b)[#*=\[ -]*"
     r"(?:(?:search )?(?:source|result|document)\b ?)?"
     r"(?:\[?(?P<id>[A-Z]{0,3}\d{1,4})(?:[.)\]:]+(?!\d)|\s*$|(?= [=—–-])))?[:* ]*(?P<title>.*)",
     re.IGNORECASE,
 )
-RULE = re.compile(r"[\0\s=*_~`─━-]*|\s*</?\w+(?: [^<>]*)?>\s*")
+RULE = lazy_regex(r"[\0\s=*_~`─━-]*|\s*</?\w+(?: [^<>]*)?>\s*")
 # A page may well have a line "Cost: $5", so fewer names are bookkeeping here than in JSON.
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = lazy_regex(
     r"id|rank|position|\w*score|relevance|confidence|credibility|status|authors?|wordcount|sha256|length|"
     r"(?:date|published|retrieved|fetched|accessed|crawled|scraped)\w*|日期|发布时间"
 )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from tieout.patterns import lazy_regex
 from tieout.sources.fields import plain_name
 from tieout.sources.gathering import Place, Voice
 from tieout.sources.urls import URL, is_url
@@ -25,13 +26,13 @@ RESULT_KEYS = frozenset(
 )
 ARGUMENT_KEYS = frozenset("args arguments input params parameters toolinput toolargs request action".split())
 
-_ASKED_QUERY = re.compile(
+_ASKED_QUERY = lazy_regex(
     r"""(?:\b(?:query|queries|q)\\?["']?\s*[:=]\s*\[?\s*|search\()\\?["']((?:[^"'\\\n]|\\[^"]|(?<=\w)'(?=\w))+)"""
 )
-_ASKED_URL = re.compile(
+_ASKED_URL = lazy_regex(
     rf"""(?:\burls?\\?["']?\s*[:=]\s*\[?\s*|\w\(|Input: *)\\?["']?({URL})(["'], *["']http)?"""
 )
-_TURN = re.compile(
+_TURN = lazy_regex(
     r"(?P<model><(?:think|thinking|answer|tool_call|generated note=[^>]*)>|"
     r"^(?:Thought|Final Answer|Assistant|Action)(?: \d+)?:|"
     r"^=+ Ai Message =+$|^(?:#+ |\[)(?:\d+\. )?(?:\W )?Assistant\]?:?$)|"

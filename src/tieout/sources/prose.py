@@ -3,16 +3,17 @@
 import html
 import re
 
+from tieout.patterns import lazy_regex
 from tieout.text.terms import CJK
 
 _WORD = r"[^\W\d_]+(?:['’-][^\W\d_]+)?"
 _FIGURE = r"[$€£(]?\d[\d.,/–-]*+[^\s:=]{0,3}"
-_PHRASE = re.compile(
+_PHRASE = lazy_regex(
     rf"(?<![^\s\"'“(]){_WORD}(?:[,;]?[ \xa0](?:{_FIGURE}[ \xa0])?\(?{_WORD}){{3,}}|[{CJK}\u0e00-\u0e7f]{{5,}}"
 )
-_WORDS = re.compile(rf"[^\W\d_]{{2}}[,.]? [^\W\d_]{{2}}|[{CJK}\u0e00-\u0e7f]{{2}}")
-_INLINE_TAG = re.compile(r"</?(?:strong|b|em|i|mark|span|p|br)(?: [^<>]{0,200})?/?>")
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|[a-z]{2,8});")
+_WORDS = lazy_regex(rf"[^\W\d_]{{2}}[,.]? [^\W\d_]{{2}}|[{CJK}\u0e00-\u0e7f]{{2}}")
+_INLINE_TAG = lazy_regex(r"</?(?:strong|b|em|i|mark|span|p|br)(?: [^<>]{0,200})?/?>")
+_ENTITY = lazy_regex(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|[a-z]{2,8});")
 _SAMPLE = 4_000
 _PROSE_SHARE = 0.2
 _SHARE_IN_A_LOG = 0.6

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.model.retrieval import Excerpt, Extent, Retrieval
+from tieout.patterns import lazy_regex
 from tieout.sources.urls import canonical
 from tieout.text.language import language_of
 from tieout.text.terms import CJK, GENERIC, terms, words
@@ -28,9 +29,9 @@ _WALL = {reason: re.compile(pattern) for reason, pattern in _WALLS.items()}
 _LONGEST_WALL = 600
 """A longer text has more to say than its notice."""
 _WORDS_BESIDE_A_WALL = 25
-_SENTENCE = re.compile(r"(?<=[.!?。])\s+|\n")
-_FIGURE = re.compile(r"\d ?%|[$€£]\d|\d[.,]\d|\d (?:[mb]illion|percent)")
-_PAIR = re.compile(f"[{CJK}]{{2}}")
+_SENTENCE = lazy_regex(r"(?<=[.!?。])\s+|\n")
+_FIGURE = lazy_regex(r"\d ?%|[$€£]\d|\d[.,]\d|\d (?:[mb]illion|percent)")
+_PAIR = lazy_regex(f"[{CJK}]{{2}}")
 _SAMPLE = 4_000
 _THEMES = 40
 _FEWEST_FOR_WEAK = 2

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from tieout.evidence.formats import delimiter_of
 from tieout.evidence.literals import JSON, Literal, parse_yaml
 from tieout.evidence.logs.line import without_colour
 from tieout.model.retrieval import Excerpt, Extent, Retrieval
+from tieout.patterns import lazy_regex
 from tieout.sources.embedded import values_in, whole_value
 from tieout.sources.fields import TEXTS, Field, field_of
 from tieout.sources.gathering import Gathering, Place
@@ -20,11 +20,11 @@ from tieout.sources.records import RecordReader
 from tieout.sources.stored import is_store, read_store
 from tieout.text.terms import CJK
 
-_JSON_START = re.compile(r"(?![\s\[{]*+')\s*(?:\{\s*\"|\[\s*[\[{\"])")
-_GAP = re.compile(r"[\s,]*")
-_SOME_WORDS = re.compile(r" [^\W\d_]{2,},? [^\W\d_]")
-_WORDS_WITHOUT_SPACES = re.compile(rf"[{CJK}\u0e00-\u0e7f]{{4}}")
-_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
+_JSON_START = lazy_regex(r"(?![\s\[{]*+')\s*(?:\{\s*\"|\[\s*[\[{\"])")
+_GAP = lazy_regex(r"[\s,]*")
+_SOME_WORDS = lazy_regex(r" [^\W\d_]{2,},? [^\W\d_]")
+_WORDS_WITHOUT_SPACES = lazy_regex(rf"[{CJK}\u0e00-\u0e7f]{{4}}")
+_NUMBER = lazy_regex(r"[-+]?\d+(?:[.,]\d+)?")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NEVER_PROSE = (*_JSON_SUFFIXES, ".yaml", ".yml", ".toml", ".ini", ".cfg", ".tex", ".ipynb")
 _ALWAYS_PROSE = (".md", ".markdown", ".rst")

@@ -5,28 +5,30 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote
 
+from tieout.patterns import lazy_regex
+
 URL = r"https?://(?:[^\s<>\"'`()\[\]{}|\\，。；）、]|\([^\s<>\"()]*\)|'(?=\w))+"
 """An address in running text. It may take in a closing full stop, which `trimmed` removes."""
 
-_WHOLE_URL = re.compile(r"(?:https?://|www\.)[^\s<>\"]+", re.IGNORECASE)
-_PARTS = re.compile(
+_WHOLE_URL = lazy_regex(r"(?:https?://|www\.)[^\s<>\"]+", re.IGNORECASE)
+_PARTS = lazy_regex(
     r"(?:[a-z][a-z\d+.-]*:)?(?://)?(?:[^/?#@]*@)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.I | re.S
 )
-_HOST_PREFIX = re.compile(r"^(?:www\d?|m|mobile|amp)\.(?=.+\.)|(?<=\.)m\.(?=wikipedia\.org)")
-_LOCAL = re.compile(r"https?://(?:[\w-]+|[\d.]+|\[[\da-f:]*\]?)(?:[:/]|$)")
-_WRAPPER = re.compile(r"(?:https?://)?(?:r\.jina\.ai|web\.archive\.org/web/\w+)/(?=https?://)", re.I)
-_ARXIV = re.compile(
+_HOST_PREFIX = lazy_regex(r"^(?:www\d?|m|mobile|amp)\.(?=.+\.)|(?<=\.)m\.(?=wikipedia\.org)")
+_LOCAL = lazy_regex(r"https?://(?:[\w-]+|[\d.]+|\[[\da-f:]*\]?)(?:[:/]|$)")
+_WRAPPER = lazy_regex(r"(?:https?://)?(?:r\.jina\.ai|web\.archive\.org/web/\w+)/(?=https?://)", re.I)
+_ARXIV = lazy_regex(
     r"(?:arxiv: ?|10\.48550/arxiv\.|(?:[\w.]+\.)?(?:arxiv|ar5iv)\.org/(?:abs|pdf|html|format)/)"
     r"(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(?:v\d+)?(?:\.pdf)?/?$",
     re.IGNORECASE,
 )
-_DOI = re.compile(r"(?:doi: ?|(?:dx\.)?doi\.org/|[^/]+/doi/(?:abs/|full/|e?pdf/)?)?(10\.\d{4,9}/.+)", re.I)
-_TRACKING = re.compile(
+_DOI = lazy_regex(r"(?:doi: ?|(?:dx\.)?doi\.org/|[^/]+/doi/(?:abs/|full/|e?pdf/)?)?(10\.\d{4,9}/.+)", re.I)
+_TRACKING = lazy_regex(
     r"utm_.*|mc_[ce]id|_hs.*|_g[al]|(?:fb|g|d|y|ms|tw)clid|gad_\w+|[gw]braid|igshid|srsltid|mkt_tok|"
     r"ref_(?:src|url)|trk|spm|guccounter|guce_\w+|cmpid|ocid|smid",
     re.IGNORECASE,
 )
-_DEFAULT_PAGE = re.compile(r"/(?:index\.(?:html?|php)|amp)?/*$")
+_DEFAULT_PAGE = lazy_regex(r"/(?:index\.(?:html?|php)|amp)?/*$")
 
 
 def is_url(text: str) -> bool:

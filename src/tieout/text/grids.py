@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tieout.numbers.grammar import find_numbers
+from tieout.patterns import lazy_regex
 
-_BAR = re.compile(r"(?<!\\)[|│┃║]")
-_RULE = re.compile(r"[\s|│┃║+:=_~\-─━═┌-╿]*")
-_WIDE_CELL = re.compile(r"\S+(?: \S+)*")
-_NARROW_CELL = re.compile(r"\S+(?: (?:± \S+|\+/- \S+|[nuµμm]?s\b|[kKMG]i?B\S*|%))*")
-_LABELLED_VALUE = re.compile(r"[^\W\d][:=] ?[-+]?\d")
+_BAR = lazy_regex(r"(?<!\\)[|│┃║]")
+_RULE = lazy_regex(r"[\s|│┃║+:=_~\-─━═┌-╿]*")
+_WIDE_CELL = lazy_regex(r"\S+(?: \S+)*")
+_NARROW_CELL = lazy_regex(r"\S+(?: (?:± \S+|\+/- \S+|[nuµμm]?s\b|[kKMG]i?B\S*|%))*")
+_LABELLED_VALUE = lazy_regex(r"[^\W\d][:=] ?[-+]?\d")
 _MOST_COLUMNS = 200
 
 

@@ -4,14 +4,15 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from tieout.patterns import lazy_regex
 from tieout.text.terms import CJK
 
-_OMISSION = re.compile(r"\.\s?\.\s?\.|…+|\[[^\]]*\]\w*")
-_UNIT = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]")
+_OMISSION = lazy_regex(r"\.\s?\.\s?\.|…+|\[[^\]]*\]\w*")
+_UNIT = lazy_regex(r"\d+(?:[.,]\d+)*|[^\W_]")
 # What a page may have between two letters: punctuation, a hyphenated line, a link's address, a marker.
 _GAP = r"(?>\]\([^()\s]{0,300}\)|\[\d{1,3}\]|\x00+|[\W_]){0,40}+"
 # What a reporter puts into someone's words: `,” she said, “` or a [clarification] that denies nothing.
-_ASIDE = re.compile(
+_ASIDE = lazy_regex(
     r"""[,.?!][”"] [^“”"\n.]{0,40}\b(?:said|says|told|added|adds|wrote|writes|explained|noted|continued)\b"""
     r"""[^“”"\n.]{0,60}[,.] [“"](?=\w)|\[(?!not?\b|never\b)[^\W\d][^\[\]\d\n]{1,30}\](?![(\[\w])"""
 )

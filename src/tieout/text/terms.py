@@ -11,18 +11,19 @@ from typing import NamedTuple
 
 import Stemmer
 
+from tieout.patterns import lazy_regex
 from tieout.text.glossary import GENERIC_WORDS, PHRASES, STOP_WORDS, SYNONYMS
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_CHUNK = re.compile(
+_CHUNK = lazy_regex(
     rf"[{CJK}]+|\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+(?:\.\d+)?e-\d+|w/o\b|[^\W_{CJK}]+(?:(?<=\d)\.\d+[^\W_{CJK}]*)*\+*"
 )
-_RUN = re.compile(r"\d+(?:\.\d+)?(?:e-\d+)?|[^\W\d]+")
-_CAMEL_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_RUN = lazy_regex(r"\d+(?:\.\d+)?(?:e-\d+)?|[^\W\d]+")
+_CAMEL_PART = lazy_regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _JOINERS = frozenset(
     ["", " ", "_", "-", "@", "=", " = ", ".", "‐", "‑", "_{", "^", "^{", " #", "\u00a0", "/"]
 )
-_CJK_PARTICLES = re.compile(
+_CJK_PARTICLES = lazy_regex(
     "[\u3040-\u309f的了为是在和与从到及而但也都约达至于对其这该]+|(?:[은는이가을를의에로과와]|에서|으로)$"
 )
 _SIZES = {"k": (1e3, 1024), "m": (1e6, 1024**2), "b": (1e9,)}
@@ -41,7 +42,7 @@ PHRASE_WEIGHT = 0.35
 _stem: Callable[[str], str] = Stemmer.Stemmer("english").stemWord
 _FORMS = {form: _stem(word) for word, forms in SYNONYMS.items() for form in forms.split()}
 _PREFIXES = tuple(form[:-1] for form in _FORMS if form.endswith("*"))
-_CJK_FORMS = re.compile("|".join(sorted((f for f in _FORMS if f[0] >= "\u3040"), key=len, reverse=True)))
+_CJK_FORMS = lazy_regex("|".join(sorted((f for f in _FORMS if f[0] >= "\u3040"), key=len, reverse=True)))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 
 from tieout.model.document import Hyperlink, Text
+from tieout.patterns import lazy_regex
 
-_ADDRESS = re.compile(
+_ADDRESS = lazy_regex(
     r"(?P<url>(?:https?://|(?<![\w./@])www\.(?=\w+[\w-]*\.\w))[^\s<>\"`|，。；、（）【】「」“”]+)"
     r"|\bdoi:?\s?(?P<doi>10\.\d{4,9}/[^\s<>\"]+)"
     r"|\b(?:arxiv(?: preprint)?(?: arxiv)?:?\s?|abs/)(?P<arxiv>\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+/\d{7})",
     re.IGNORECASE,
 )
-_BRACKET = re.compile(r"[()\[\]]")
-_CODE_FILE = re.compile(r"\.(?:m?js|ts|py|rs|go|c|cpp|java|sh|ipynb|ya?ml|toml|log|zip|gz|svg|png)(?:[?#]|$)")
-_CODE_HOST = re.compile(
+_BRACKET = lazy_regex(r"[()\[\]]")
+_CODE_FILE = lazy_regex(r"\.(?:m?js|ts|py|rs|go|c|cpp|java|sh|ipynb|ya?ml|toml|log|zip|gz|svg|png)(?:[?#]|$)")
+_CODE_HOST = lazy_regex(
     r"https?://(?:www\.|gist\.)?(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org|"
     r"localhost|127\.0\.0\.1|wandb\.ai|colab\.research\.google\.com|anonymous\.4open\.science)\b",
     re.IGNORECASE,

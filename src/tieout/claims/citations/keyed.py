@@ -8,38 +8,39 @@ from tieout.claims.citations.lists import PLAIN_DIGITS
 from tieout.claims.citations.mark import Mark, Role, span_of
 from tieout.claims.non_claims import LABELS
 from tieout.model.document import Text
+from tieout.patterns import lazy_regex
 from tieout.text.glossary import STOP_WORDS
 
 _LONGEST_RANGE = 50
 _LIST = r"[1-9]\d{0,2}(?:\s?[,;，、–-]\s?[1-9]\d{0,2}){0,30}"
-_BRACKETED = re.compile(r"\^?(?:\[\[([^\[\]\n]{1,120})\]\]|[\[【［]([^\[\]【】［］\n]{1,120})[\]】］])")
-_NUMBERS = re.compile(
+_BRACKETED = lazy_regex(r"\^?(?:\[\[([^\[\]\n]{1,120})\]\]|[\[【［]([^\[\]【】［］\n]{1,120})[\]】］])")
+_NUMBERS = lazy_regex(
     r"(?P<prefix>(?:cite|citation|web|ref)[:.]? ?|"
     rf"\^)?(?P<list>{_LIST})(?P<place>(?::\d+)?†.*|, (?:pp?\.|§|sec|ch|tab|fig).*)?",
     re.IGNORECASE,
 )
-SOURCE_ID = re.compile(r"S[0-9a-f]{6,}")
-_RAISED = re.compile(
+SOURCE_ID = lazy_regex(r"S[0-9a-f]{6,}")
+_RAISED = lazy_regex(
     r"\^\{?([1-9]\d{0,2}(?:(?:, ?|[–-])[1-9]\d{0,2}){0,30})[}^]?(?![\w%]|\.\d)"
     r"|([¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]{0,2}(?:[,˒⁻][⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}){0,30})"
 )
-_TAKES_A_RAISED_MARKER = re.compile(
+_TAKES_A_RAISED_MARKER = lazy_regex(
     r"(?:(?<!met)(?<!mil)[^\W\d]{2}(?<!米)[^\W\d]{2}|\b(?:19|20)\d\d|[%”\"])$"
 )
-_LENGTH = re.compile(r"(?:met(?:er|re)s?|miles?|inch(?:es)?|feet|米|公里|sigma|alpha)$")
-_AFTER_STOP = re.compile(
+_LENGTH = lazy_regex(r"(?:met(?:er|re)s?|miles?|inch(?:es)?|feet|米|公里|sigma|alpha)$")
+_AFTER_STOP = lazy_regex(
     r"(?:(?<=[^\W\d][.!?:])|(?<=[%)\]\"”’][.!?:])|(?<=[.!?][\"”’)])|(?<=。))([1-9]\d{0,2})(?=\s|$|(?<=\d)[^\W\da-zA-Z](?<![年月日个個%万亿]))"
     r"|(?:(?<=\b(?:19|20)\d\d\.)|(?<=\d\.\d\.)|(?<=\d\.\d\d\.)|"
     r"(?<=,\d{3}\.))([1-9]\d{0,2})(?=\s+[A-Z][a-z ]|\s*$)"
 )
-_ABBREVIATED = re.compile(r"\b(?:figs?|no|vol|pp?|v|ver|eq|sec|ch|art|tab|approx|ca|rs)\.$", re.IGNORECASE)
-_IN_CLAUSE = re.compile(r"(?:(?<![\w-])(?P<word>[^\W\d]{4,})|[%)”\"]) (?P<key>[1-9]\d{0,2})(?=[,;:)—](?!\d))")
-_TAKES_A_NUMBER = re.compile(
+_ABBREVIATED = lazy_regex(r"\b(?:figs?|no|vol|pp?|v|ver|eq|sec|ch|art|tab|approx|ca|rs)\.$", re.IGNORECASE)
+_IN_CLAUSE = lazy_regex(r"(?:(?<![\w-])(?P<word>[^\W\d]{4,})|[%)”\"]) (?P<key>[1-9]\d{0,2})(?=[,;:)—](?!\d))")
+_TAKES_A_NUMBER = lazy_regex(
     rf"(?i:{LABELS})(?<!s)|\w+ed|[A-Z]\w*(?<!s)|about|around|nearly|roughly|approximately|only|just|least|most|reach\w*|total\w*|"
     r"reaches|totals|than|from|over|under|between|were|step|size|age|score|number"
 )
-_INTRODUCED = re.compile(r"(?:\b(?:in|by|of|to|from|see|and|with|as|refs?\.?|references?|per) |文献)$", re.I)
-_INTERVAL = re.compile(
+_INTRODUCED = lazy_regex(r"(?:\b(?:in|by|of|to|from|see|and|with|as|refs?\.?|references?|per) |文献)$", re.I)
+_INTERVAL = lazy_regex(
     r"(?:[=∈×:]|\b(?:range|interval|shape|sizes?|layers?|values?|seeds?|list|array|CI|IQR|between|within|dim\w*|"
     r"indices|index|scale|steps?|epochs?|units)(?: of| is| are)?) ?$",
     re.IGNORECASE,

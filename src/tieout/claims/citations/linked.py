@@ -8,32 +8,33 @@ from tieout.claims.citations.bibliography import Bibliography
 from tieout.claims.citations.mark import Mark, Role, span_of
 from tieout.claims.citations.named import SOURCE_LABEL
 from tieout.model.document import Hyperlink, Text
+from tieout.patterns import lazy_regex
 
-_ATTRIBUTED = re.compile(
+_ATTRIBUTED = lazy_regex(
     r"(?:\b(?:according to|as per|citing|(?:reported|published|estimated|"
     r"found|stated|quoted|cited) (?:by|in)|"
     r"(?:data|figures?|numbers?|results?|taken|copied) from|selon|según|segundo|laut)|(?:^|[,(] ?|\. )per|"
     r"по данным|根据|据)(?: (?:the|an?|this))?(?: [\w’'-]+){0,3} ?$",
     re.IGNORECASE,
 )
-_REPORTS = re.compile(
+_REPORTS = lazy_regex(
     r"(?:[’']s)?(?: \(\d{4}\))? (?:reports?|reported|found|finds|estimates?|"
     r"estimated|says|said|states|claims|puts)\b"
     r"|によると|によれば|에 따르면"
 )
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     rf"[(（\[【]\s*(?:(?:{SOURCE_LABEL}|see(?: also)?|via|from|cf\.|e\.g\.,?)[:：]?\s*)?$", re.I
 )
-_CLOSING = re.compile(r"(?:,? ?(?:\d{4}|n\.d\.))?\s*[)）\]】]")
-_LABELLED = re.compile(rf"(?:{SOURCE_LABEL})\s?[:：]\s*$", re.IGNORECASE)
-_BETWEEN = re.compile(r"(?:,? ?\d{4})?[\s,;，；、]*(?:and )?")
-_NUMBER = re.compile(r"\W{0,2}(\d{1,3})\W?|\W?(?:source|ref|citation)(?: ?\d{1,3})?\W?", re.IGNORECASE)
-_MEASUREMENT = re.compile(
+_CLOSING = lazy_regex(r"(?:,? ?(?:\d{4}|n\.d\.))?\s*[)）\]】]")
+_LABELLED = lazy_regex(rf"(?:{SOURCE_LABEL})\s?[:：]\s*$", re.IGNORECASE)
+_BETWEEN = lazy_regex(r"(?:,? ?\d{4})?[\s,;，；、]*(?:and )?")
+_NUMBER = lazy_regex(r"\W{0,2}(\d{1,3})\W?|\W?(?:source|ref|citation)(?: ?\d{1,3})?\W?", re.IGNORECASE)
+_MEASUREMENT = lazy_regex(
     r"(?:[~≈<>+−$€£-]+\d[\d.,]*|\d+[.,]\d{1,3}(?!\d)|\d+(?= ?(?:[%×x]|[mnµ]?s|[kKMG]B?)(?!\w)))"
     r" ?[%×\w/]{0,8}(?: [a-z]+){0,2}"
 )
 """A label that is a claim, as in "([3.2× faster](...))", and not a title with a number in it."""
-_NAVIGATION = re.compile(
+_NAVIGATION = lazy_regex(
     r"#\d+|[0-9a-f]{7,40}|(?:(?:the|full|raw|more) )?(?:docs?|documentation|code|repo\w*|here|details|logs?|"
     r"scripts?|demo|download|website|homepage|github|config\w*|results?|data|weights|model|notebook|run|ci)",
     re.IGNORECASE,

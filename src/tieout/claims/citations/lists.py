@@ -10,6 +10,7 @@ from tieout.claims.citations.addresses import links_in
 from tieout.claims.citations.cutting import part_of
 from tieout.documents.builder import TextBuilder
 from tieout.model.document import Block, BlockKind, Document, Entry, Table, Text
+from tieout.patterns import lazy_regex
 
 _CLEAR_TITLES = (
     r"references?|bibliogra\w+|works cited|citations|referencias|"
@@ -21,7 +22,7 @@ _LOOSE_TITLES = (
     r"sources?|footnotes|endnotes|further reading|fuentes|fontes|quellen|источники|"
     r"(?:资料|信息|数据|参考|引用)?来源|参考(?:链接|資料)?|出典|情報源|출처"
 )
-_TITLE = re.compile(
+_TITLE = lazy_regex(
     r"[\W\d]*(?:(?:[IVX]+\.|[一二三四五六七八九十]+、|appendix \w?:?|key|main|"
     r"primary|selected|cited|data|list of) ?)?"
     rf"(?:(?P<clear>{_CLEAR_TITLES})|{_LOOSE_TITLES})"
@@ -30,24 +31,24 @@ _TITLE = re.compile(
     r"\W*|\s*⁂\s*",
     re.IGNORECASE,
 )
-_KEY = re.compile(
+_KEY = lazy_regex(
     r"[ \t]*(?:[-*•] )?(?:[\[【［]\^?(?:(?:source|ref|reference) )?(?P<bracketed>[\w+:.-]{1,40})[\]】］][:.]?"
     r"|\^?\(?(?P<number>\d{1,3})(?:[.)](?!\d)|、)|(?:source|ref|reference) (?P<named>\d{1,3}):"
     r"|\^(?P<raised>\d{1,3})\^?|(?P<superscript>[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}))\s*",
     re.IGNORECASE,
 )
-_ITEM_NUMBER = re.compile(r"[\s>]*\(?(\d{1,4})[.)]\s")
-_YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d[a-z]?(?![\d%])|\bn\.d\.")
-_DATED = re.compile(r"\((?:(?:19|20)\d\d[a-z]?|n\.d\.)[,)]|\bet al\b|[.,] (?:19|20)\d\d[a-z]?[.,)]")
-_REMARK = re.compile(
+_ITEM_NUMBER = lazy_regex(r"[\s>]*\(?(\d{1,4})[.)]\s")
+_YEAR = lazy_regex(r"(?<![\d.])(?:19|20)\d\d[a-z]?(?![\d%])|\bn\.d\.")
+_DATED = lazy_regex(r"\((?:(?:19|20)\d\d[a-z]?|n\.d\.)[,)]|\bet al\b|[.,] (?:19|20)\d\d[a-z]?[.,)]")
+_REMARK = lazy_regex(
     r"\b(?:we|our|I|measured|tested|benchmarked|ran|using|with|was|were|is|are|takes?|took)\b|本文|我们",
 )
-_NOTES = re.compile(r"\W*(?:(?:foot|end)?notes?|remarks|caveats)\W*", re.IGNORECASE)
-_REMARK_KEY = re.compile(r"^ *\[\^?(\d{1,3})\]:? +(?![a-z]+(?:ed|s) )\S", re.MULTILINE)
-IBID = re.compile(
+_NOTES = lazy_regex(r"\W*(?:(?:foot|end)?notes?|remarks|caveats)\W*", re.IGNORECASE)
+_REMARK_KEY = lazy_regex(r"^ *\[\^?(\d{1,3})\]:? +(?![a-z]+(?:ed|s) )\S", re.MULTILINE)
+IBID = lazy_regex(
     r"\s*(?:ibid(?:em)?\b\.?|id\.|同上)[\s,，.。]*(?:(?:at|pp?\.) ?)?[\d–-]*\.?\s*", re.IGNORECASE
 )
-_FILE_NAME = re.compile(r"\S+\.(?:pdf|docx?|html?|txt|md)\s*")
+_FILE_NAME = lazy_regex(r"\S+\.(?:pdf|docx?|html?|txt|md)\s*")
 PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹０１２３４５６７８９", "0123456789" * 2)
 
 

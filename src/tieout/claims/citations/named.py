@@ -7,36 +7,37 @@ from tieout.claims.citations.bibliography import Bibliography
 from tieout.claims.citations.mark import Mark, Role, span_of
 from tieout.model.citation import Reference
 from tieout.model.document import Text
+from tieout.patterns import lazy_regex
 
 SOURCE_LABEL = (
     r"(?:data )?sources?|refs?\.?|references?|citations?|fuentes?|fontes?|quellen?|источники?|"
     r"(?:资料|数据)?来源|(?:資料)?來源|出典|出所|출처"
 )
 _NAME = r"[A-ZÀ-Þ][^\W\d]+(?:[-’'][^\W\d]+)?"
-_AUTHOR_YEAR = re.compile(
+_AUTHOR_YEAR = lazy_regex(
     rf"\b(?P<name>{_NAME})(?P<others> et al\.?| (?:and|&) {_NAME})?,? [(\[]?"
     r"(?P<year>(?:19|20)\d\d|n\.d\.)-?[a-z]?"
     r"(?:, (?:pp?\.|paras?\.|ch\.|sec\.|[Cc]hapter|[Ss]ection|Table|Figure|§) ?\d[\d.–-]*)?[);\]]"
 )
-_SOURCE_NOTE = re.compile(
+_SOURCE_NOTE = lazy_regex(
     rf"[(（\[【](?:{SOURCE_LABEL})\s?[:：]\s*(?P<enclosed>(?:[^()（）\[\]【】\n]|\([^()\n]{{1,40}}\)){{2,200}})[)）\]】]"
     rf"|(?:^|(?<=\n)|(?<=[.。] ))(?:{SOURCE_LABEL})\s?[:：][ \t]*(?P<line>[^\n]{{2,200}})$",
     re.IGNORECASE | re.MULTILINE,
 )
-_OWN_SOURCE = re.compile(
+_OWN_SOURCE = lazy_regex(
     r"\b(?:own|our|authors?|this|self|measured|internal)\b|\w\.\w{2,5}$(?<!\.com)(?<!\.org)(?<!\.gov)(?<!\.pdf)|\w/|作者|本文",
     re.IGNORECASE,
 )
-_DATA_SET = re.compile(r"\W?data source", re.IGNORECASE)
+_DATA_SET = lazy_regex(r"\W?data source", re.IGNORECASE)
 """It says what was measured, not who measured it."""
-_POINTER = re.compile(
+_POINTER = lazy_regex(
     r"(?P<open>[(\[](?:(?:see|from|per|in|source:|according to) )?)?"
     r"\b(?P<noun>passage|source|document|doc|excerpt|snippet|reference|search result)s? ?#?"
     r"(?P<list>[1-9]\d?(?:(?:,? (?:and|&) |"
     r", ?)(?:(?P=noun) )?[1-9]\d?){0,20})(?![\w%]|[.,]\d)(?P<close>[)\]])?",
     re.IGNORECASE,
 )
-_AFTER_POINTER = re.compile(
+_AFTER_POINTER = lazy_regex(
     r"\s*(?:$|[,.:;)])| (?:also |both |all )?(?:states?|says?|mentions?|"
     r"notes?|reports?|suggests?|gives?|provides?|"
     r"shows?|indicates?|explains?|describes?|lists?|claims?|does|do)\b"

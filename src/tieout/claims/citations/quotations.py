@@ -6,22 +6,23 @@ from collections.abc import Iterator
 from tieout.claims.citations import Citations
 from tieout.model.citation import Quotation
 from tieout.model.document import Text
+from tieout.patterns import lazy_regex
 from tieout.text.glossary import STOP_WORDS
 from tieout.text.terms import CJK
 
-_QUOTED = re.compile(
+_QUOTED = lazy_regex(
     r"“([^“”]{10,1500})”|„([^„“”]{10,1500})[“”]|«([^«»]{10,1500})»|「([^「」]{10,1500})」"
     r'|(?<![\w"])"(?=\S)([^"]{10,1500})(?<=\S)"(?!\w)|``([^`]{10,1500}?)\'\''
 )
-_NOT_SPEECH = re.compile(
+_NOT_SPEECH = lazy_regex(
     r"(?:\b(?:such as|like|e\.g\.,?|example,?|instance,?|(?:en)?titled|(?:so-)?called|named|dubbed|known as|"
     r"prompts?|quer(?:y|ies)|questions?|ask\w*|search\w* for|idea|"
     r"notion|from|to|or)|所谓的?|例如|比如|称为)\W{0,3}$",
     re.IGNORECASE,
 )
-_DETERMINER = re.compile(r"\b(?:[Aa]n?|[Nn]o|[Tt]he|[Tt]his|That|its|their) $")
-_NEXT_WORD = re.compile(r" ([a-z]+)\b(?<!ed)(?<!ing)(?<!ly)")
-_OWN_MAXIM = re.compile(r"\b(?:lesson|takeaway|moral|upshot|rule of thumb)(?: here)?(?: is|:| is simple:) $")
+_DETERMINER = lazy_regex(r"\b(?:[Aa]n?|[Nn]o|[Tt]he|[Tt]his|That|its|their) $")
+_NEXT_WORD = lazy_regex(r" ([a-z]+)\b(?<!ed)(?<!ing)(?<!ly)")
+_OWN_MAXIM = lazy_regex(r"\b(?:lesson|takeaway|moral|upshot|rule of thumb)(?: here)?(?: is|:| is simple:) $")
 _FEWEST_WORDS = 5
 """Shorter ones are terms and scare quotes as often as quotations."""
 

@@ -9,30 +9,31 @@ from tieout.model.observation import PRIME, Facet, FacetKind
 from tieout.model.quantity import Quantity, Unit, Written
 from tieout.numbers.grammar import Notation, find_numbers
 from tieout.numbers.units import unit_in_label
+from tieout.patterns import lazy_regex
 
-_ANSI = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[@-Z\\-_])")
+_ANSI = lazy_regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[@-Z\\-_])")
 _LEVEL = r"(?:DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL)"
 _STAMP = r"(?:\d{2,4}[-/]\d\d(?:[-/]\d{2,4})?[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
-_PREFIX = re.compile(
+_PREFIX = lazy_regex(
     rf"""^(?:\[?{_STAMP}\]?[ |:\-]{{0,3}})?
         (?:(?:\[?[\w.]{{1,60}}\]?[ |:\-]{{0,3}})??\[?\b{_LEVEL}\b\s{{0,8}}\]?
            (?::[\w.]+:|\ ?[|\-]\ (?:[\w.:<>]+\ [|\-]\ )?|[ :\-]?))?""",
     re.VERBOSE,
 )
-_PROGRESS_BAR = re.compile(
+_PROGRESS_BAR = lazy_regex(
     r"\s?\d{1,3}%\|[^|]*\|(?: ?[\d.]+\w?/[\d.]+\w?)?|\[[=>.#\- ]{5,}\]|[━█▏▎▍▌▋▊▉]+|\[?\d[\d:]{3,8}<[\d:?]+,?"
 )
-_SEPARATOR = re.compile(
+_SEPARATOR = lazy_regex(
     r"[,;|\t，；│]|\s[-–—]\s|\.\s|->|→|[)\]}](?=\s*$)|[(\[{](?![^()\[\]{}]*[)\]}])|^[^(\[{]*?[)\]}]"
 )
-_TEXT_PAIR = re.compile(r"([^\W\d][\w.]*)=['\"]?([^\s,'\"]+)['\"]?")
-_PLUS_MINUS = re.compile(r"\s*\(?(?:±|\+/?-|\\pm)\s*")
-_LETTER = re.compile(r"[^\W\d_]")
-_DURATION = re.compile(
+_TEXT_PAIR = lazy_regex(r"([^\W\d][\w.]*)=['\"]?([^\s,'\"]+)['\"]?")
+_PLUS_MINUS = lazy_regex(r"\s*\(?(?:±|\+/?-|\\pm)\s*")
+_LETTER = lazy_regex(r"[^\W\d_]")
+_DURATION = lazy_regex(
     r"((?:[Ee]lapsed|[Dd]uration|[Tt]ook|(?:[Tt]otal|ing|all|[Rr]un)[ _]?time|\bin|real)[ \t:=]{1,8})"
     r"(?:(\d{1,3}):(\d\d):(\d\d(?:\.\d+)?)|(?:(\d{1,3})h ?)?(\d{1,3})m(?:in)? ?(\d{1,2}(?:\.\d+)?)s)(?!\w)"
 )
-_CLOCK = re.compile(r"\d(?::|m(?:in)? ?)\d")
+_CLOCK = lazy_regex(r"\d(?::|m(?:in)? ?)\d")
 _TRIM = " \t:=：'\"*#>-•~≈"
 _LONGEST_GAP = 160
 _QUOTE_MARGIN = 70

@@ -7,18 +7,19 @@ from typing import NamedTuple
 from tieout.evidence.facets import is_name, name_facets
 from tieout.evidence.logs.line import Line
 from tieout.model.observation import Facet, FacetKind
+from tieout.patterns import lazy_regex
 from tieout.text.cues import METRICS
 from tieout.text.terms import term_set, words
 
-_BANNER = re.compile(
+_BANNER = lazy_regex(
     r"\s*(?:([=*\-─━>~])\1+|(#{1,6}) )\s*(\S.*?)[\s=*\-─━<~#]*|\s*\[([^\[\]]*[^\W\d][^\[\]]*)\]"
 )
-_ACTIVITY = re.compile(
+_ACTIVITY = lazy_regex(
     r"[^\w]{0,6}(?:\[\d+/\d+\] )?(training|evaluating|running|testing|starting|processing|benchmark(?:ing)?|"
     r"fine-?tuning|fitting|profiling|measuring|validating|simulating|results? (?:for|on|of))\b",
     re.IGNORECASE,
 )
-_NAMING = re.compile(r"\s*([^\W\d][\w ]{1,24}?)\s*[:=]\s*(\S.*)")
+_NAMING = lazy_regex(r"\s*([^\W\d][\w ]{1,24}?)\s*[:=]\s*(\S.*)")
 _NAMING_KEYS = term_set(
     "model method dataset task variant configuration experiment "
     "benchmark scenario algorithm strategy condition "

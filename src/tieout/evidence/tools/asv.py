@@ -1,7 +1,6 @@
 """airspeed velocity: a commit's result file, and the console. The stated value is a median."""
 
 import json
-import re
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
@@ -23,6 +22,7 @@ from tieout.evidence.tree import pointer_part
 from tieout.model.observation import Facet, Observation, Record, Trials
 from tieout.model.quantity import Unit
 from tieout.numbers.units import UNITS
+from tieout.patterns import lazy_regex
 
 _STATISTICS = {
     "stats_ci_99_a": "ci lower",
@@ -30,8 +30,8 @@ _STATISTICS = {
     "stats_q_25": "q1",
     "stats_q_75": "q3",
 }
-_HEAD = re.compile(r"\[ *[\d.]+%\] ··· ([\w.]+) +(\S+)")
-_TIMING = re.compile(r"([\d.]+)(?:±([\d.]+))?([nμum]?s)")
+_HEAD = lazy_regex(r"\[ *[\d.]+%\] ··· ([\w.]+) +(\S+)")
+_TIMING = lazy_regex(r"([\d.]+)(?:±([\d.]+))?([nμum]?s)")
 
 
 def _measure(name: str) -> tuple[str, Unit | None]:

@@ -8,8 +8,9 @@ from tieout.evidence.tools.entries import NUMBER, Entry, Taken, name_parts, numb
 from tieout.evidence.tools.go_bench import key_for
 from tieout.model.observation import Facet, Observation, Record, Trials
 from tieout.numbers.units import PERCENT, SCALE_LETTERS, UNITS
+from tieout.patterns import lazy_regex
 
-_CELL = re.compile(
+_CELL = lazy_regex(
     rf"(?<!\S)(?P<value>{NUMBER})(?P<prefix>[nµμumkMGT]|[KMGT]i)?"
     r"(?: ± +(?:(?P<interval>\d+)%|∞|\?))?[ ¹²³⁴⁵]*"
     rf"(?:(?:~|\?|(?P<change>{NUMBER})%)(?: \(p=(?P<p>[\d.]+) n=(?P<n>\d+)[^)]*\))?)?(?!\S)"

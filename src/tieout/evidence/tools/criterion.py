@@ -18,13 +18,14 @@ from tieout.evidence.tools.entries import (
 )
 from tieout.model.observation import Facet, Observation, Record, Trials
 from tieout.numbers.units import PER_SECOND, SCALE_LETTERS, UNITS
+from tieout.patterns import lazy_regex
 
 _ESTIMATES = {"mean": "mean", "median": "median", "std_dev": "stddev", "median_abs_dev": "mad deviation"}
-_MEASURE = re.compile(r"(time|thrpt|change): +\[(.*?)\](?: \(p = ([\d.]+))?")
-_VALUE = re.compile(rf"({NUMBER}) ?(\S+)")
+_MEASURE = lazy_regex(r"(time|thrpt|change): +\[(.*?)\](?: \(p = ([\d.]+))?")
+_VALUE = lazy_regex(rf"({NUMBER}) ?(\S+)")
 _KEYS = {"time": "time", "thrpt": "throughput", "change": "time"}
-_SAMPLES = re.compile(r"Collecting (\d+) samples|outliers among (\d+) measurements")
-_LIBTEST = re.compile(
+_SAMPLES = lazy_regex(r"Collecting (\d+) samples|outliers among (\d+) measurements")
+_LIBTEST = lazy_regex(
     rf"test (.*\S) +\.\.\. bench: +({NUMBER}) ns/iter \(\+/- ({NUMBER})\)(?: = (\d+) MB/s)?"
 )
 

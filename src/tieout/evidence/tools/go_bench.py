@@ -1,14 +1,14 @@
 """`go test -bench`. Each repeated line is one trial."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from tieout.evidence.timings import unit_named
 from tieout.evidence.tools.entries import NUMBER, Entry, Taken, name_parts, trials_of
 from tieout.model.observation import Facet, Observation, Record
+from tieout.patterns import lazy_regex
 
-_RESULT = re.compile(rf"Benchmark(\S*?)(?:-(\d+))?\s+(\d+)((?:\s+{NUMBER} \S+)+)")
+_RESULT = lazy_regex(rf"Benchmark(\S*?)(?:-(\d+))?\s+(\d+)((?:\s+{NUMBER} \S+)+)")
 _KEYS = {"ns/op": "time per op", "sec/op": "time per op", "B/op": "memory bytes per op", "MB/s": "throughput"}
 
 

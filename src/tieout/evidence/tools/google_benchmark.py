@@ -1,6 +1,5 @@
 """Google Benchmark: `--benchmark_out` as JSON, and the console. It does not record warm-ups."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -10,16 +9,17 @@ from tieout.evidence.tree import pointer_part
 from tieout.model.observation import Observation, Record, Trials
 from tieout.model.quantity import Unit
 from tieout.numbers.units import PERCENT, UNITS, unit_in_label
+from tieout.patterns import lazy_regex
 
 _CLOCKS = {"real_time": "real time", "cpu_time": "cpu time"}
 _BOOKKEEPING = frozenset(
     "name family_index per_family_instance_index run_name run_type repetitions repetition_index threads "
     "time_unit aggregate_name aggregate_unit".split()
 )
-_ROW = re.compile(
+_ROW = lazy_regex(
     rf"(\S.*?)(?:_(mean|median|stddev|cv))? +({NUMBER}) ([num]?s|%) +({NUMBER}) \4 +(\d+)((?: .*)?)"
 )
-_COUNTER = re.compile(rf"(\S+)=({NUMBER})([kMGT]i?|[mun])?(/s|s|%)?(?!\S)")
+_COUNTER = lazy_regex(rf"(\S+)=({NUMBER})([kMGT]i?|[mun])?(/s|s|%)?(?!\S)")
 _PREFIXES = {"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "m": 1e-3, "u": 1e-6, "n": 1e-9}
 _PREFIXES |= {f"{letter}i": 1024.0**power for power, letter in enumerate("kMGT", 1)}
 

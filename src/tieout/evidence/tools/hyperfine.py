@@ -22,18 +22,19 @@ from tieout.evidence.tools.entries import (
 )
 from tieout.model.observation import Facet, Observation, Record, Trials
 from tieout.numbers.units import TIMES, UNITS
+from tieout.patterns import lazy_regex
 
 _TIMES = time_keys("mean stddev median min max")
 _CPU_TIMES = {"user": "user", "system": "system"}
 _KNOWN = {*_TIMES, *_CPU_TIMES, "command", "times", "exit_codes", "parameters", "memory_usage_byte"}
 _TIME = rf"({NUMBER}) ({TIME_UNIT})"
-_HEAD = re.compile(r"\s*Benchmark #?\d+: (.+)")
-_MEAN = re.compile(
+_HEAD = lazy_regex(r"\s*Benchmark #?\d+: (.+)")
+_MEAN = lazy_regex(
     rf"\s*Time \((?:mean ± σ|abs ≡)\): +{_TIME}(?: ± +{_TIME})? +\[User: {_TIME}, System: {_TIME}\]"
 )
-_RANGE = re.compile(rf"\s*Range \(min … max\): +{_TIME} … +{_TIME} +(\d+) runs")
-_WINNER = re.compile(r"\s*(\S.*) ran")
-_RATIO = re.compile(rf"\s*({NUMBER})(?: ± ({NUMBER}))? times (faster|slower) than (.+)")
+_RANGE = lazy_regex(rf"\s*Range \(min … max\): +{_TIME} … +{_TIME} +(\d+) runs")
+_WINNER = lazy_regex(r"\s*(\S.*) ran")
+_RATIO = lazy_regex(rf"\s*({NUMBER})(?: ± ({NUMBER}))? times (faster|slower) than (.+)")
 
 
 def read_data(data: Any, file: Record, found: list[Observation]) -> None:

@@ -9,11 +9,12 @@ from tieout.evidence.tools.entries import Entry, Taken, parameters, trials_of
 from tieout.evidence.tree import pointer_part
 from tieout.model.observation import Facet, Observation, Record, Trials
 from tieout.model.quantity import Dimension
+from tieout.patterns import lazy_regex
 
-_HEADER = re.compile(r"Benchmark +((?:\(\w+\) +)*)Mode +Cnt +Score +Error +Units")
-_ROW = re.compile(r"(\S+) (.*?) ?\b(thrpt|avgt|sample|ss) (?:(\d+) )?([-\d.,]+)(?: ± ([\d.,]+))? (\S+)")
-_WARMUP = re.compile(r"# Warmup: (\d+|<none>)")
-_ITERATION = re.compile(r"(?:# Warmup )?Iteration +\d+:|\s+·?gc\.[\w.]+: ")
+_HEADER = lazy_regex(r"Benchmark +((?:\(\w+\) +)*)Mode +Cnt +Score +Error +Units")
+_ROW = lazy_regex(r"(\S+) (.*?) ?\b(thrpt|avgt|sample|ss) (?:(\d+) )?([-\d.,]+)(?: ± ([\d.,]+))? (\S+)")
+_WARMUP = lazy_regex(r"# Warmup: (\d+|<none>)")
+_ITERATION = lazy_regex(r"(?:# Warmup )?Iteration +\d+:|\s+·?gc\.[\w.]+: ")
 _PERCENTILES = {"0.0": "min", "50.0": "median", "100.0": "max"}
 
 

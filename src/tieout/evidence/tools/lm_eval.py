@@ -1,19 +1,19 @@
 """lm-evaluation-harness: its result file and its table."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from tieout.evidence.tools.entries import Entry, Taken, parameters, read_rest
 from tieout.evidence.tree import pointer_part
 from tieout.model.observation import Facet, Observation, Record
+from tieout.patterns import lazy_regex
 from tieout.text.grids import barred_cells
 
 _PROMPTS_AND_REPEATS = frozenset(
     "results groups group_subtasks configs versions n-shot n-samples higher_is_better pretty_env_info "
     "chat_template task_hashes date".split()
 )
-_MODEL = re.compile(r"\b(?:pretrained|model)=([^,)]+)")
+_MODEL = lazy_regex(r"\b(?:pretrained|model)=([^,)]+)")
 
 
 def _subject(model: Any, task: str, shots: Any) -> tuple[Facet, ...]:

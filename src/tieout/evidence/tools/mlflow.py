@@ -1,14 +1,14 @@
 """MLflow's file store: `<run>/metrics/<key>` holds lines of a time stamp, a value and a step."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from tieout.evidence.tools.entries import Taken, neighbour, number, parameters
 from tieout.evidence.tools.scalars import Scalar, series_of
 from tieout.model.observation import Observation, Record
+from tieout.patterns import lazy_regex
 
-_POINT = re.compile(r"\d{13} (\S+) (-?\d+)(?: \S+ \S+)?")
+_POINT = lazy_regex(r"\d{13} (\S+) (-?\d+)(?: \S+ \S+)?")
 _MOST_SETTINGS = 24
 
 

@@ -1,6 +1,5 @@
 """pyperf: its JSON, which stores every value and no mean, and the console."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,9 +15,10 @@ from tieout.evidence.tools.entries import (
 )
 from tieout.model.observation import Facet, Observation, Record, Trials
 from tieout.numbers.units import UNITS
+from tieout.patterns import lazy_regex
 
 _MEASURES = {"second": ("time", SECONDS), "byte": ("memory", BYTES), "integer": ("value", None)}
-_RESULT = re.compile(rf"(?:(.+): )?Mean \+- std dev: ({NUMBER}) ({TIME_UNIT}) \+- ({NUMBER}) ({TIME_UNIT})")
+_RESULT = lazy_regex(rf"(?:(.+): )?Mean \+- std dev: ({NUMBER}) ({TIME_UNIT}) \+- ({NUMBER}) ({TIME_UNIT})")
 
 
 def read_data(data: Any, file: Record, found: list[Observation]) -> None:

@@ -18,11 +18,12 @@ from tieout.evidence.tools.entries import (
 )
 from tieout.model.observation import Facet, Observation, Record, Trials
 from tieout.numbers.units import PER_SECOND, UNITS
+from tieout.patterns import lazy_regex
 
 _TIMES = time_keys("min max mean stddev median iqr q1 q3 total")
 _OPS = "ops throughput"
-_HEADER = re.compile(r"Name \(time in (\w+)\)(.*)")
-_RELATIVE = re.compile(r" \((>?[\d.]+|inf)\)")
+_HEADER = lazy_regex(r"Name \(time in (\w+)\)(.*)")
+_RELATIVE = lazy_regex(r" \((>?[\d.]+|inf)\)")
 _OPS_SCALES = {"OPS": 1.0, "OPS (Kops/s)": 1e3, "OPS (Mops/s)": 1e6}
 
 

@@ -1,7 +1,6 @@
 """Offers a file to each tool's reader. A reader adds nothing to a file that is not its tool's."""
 
 import csv
-import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -26,6 +25,7 @@ from tieout.evidence.tools import (
 )
 from tieout.evidence.tools.entries import Taken
 from tieout.model.observation import Facet, Observation, Record
+from tieout.patterns import lazy_regex
 
 _DATA_READERS: tuple[Callable[[Any, Record, list[Observation]], None], ...] = (
     bench.read_data,
@@ -58,7 +58,7 @@ _CONSOLE_READERS: tuple[tuple[str, Callable[[Sequence[str], Record, list[Observa
     (" ", mlflow.read_metric),
 )
 """Each comes with a text that its output always has, which spares other logs the search."""
-_HEAD = re.compile(r"(?:[=-]{2,}+(?=.*[=-]{2}$)|#{2,}|\$) (\w.{0,200})|((?:cargo|go test) .{1,100})")
+_HEAD = lazy_regex(r"(?:[=-]{2,}+(?=.*[=-]{2}$)|#{2,}|\$) (\w.{0,200})|((?:cargo|go test) .{1,100})")
 _MOST_SECTIONS = 100
 _OTHER_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError, ArithmeticError, csv.Error)
 

@@ -1,6 +1,5 @@
 """Weights & Biases: `wandb-summary.json` with the `config.yaml` beside it, and the console's summary."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,10 +8,11 @@ from tieout.evidence.literals import parse_yaml
 from tieout.evidence.tools.entries import NUMBER, SECONDS, Entry, Taken, neighbour, parameters, read_rest
 from tieout.model.observation import Facet, Observation, Record, Trials
 from tieout.numbers.units import unit_in_label
+from tieout.patterns import lazy_regex
 
 _MOST_SETTINGS = 24
-_VALUE = re.compile(rf"wandb: +(\S.*) ({NUMBER})")
-_RUN = re.compile(r"wandb: (?:Syncing run|\W*View run) (\S+)")
+_VALUE = lazy_regex(rf"wandb: +(\S.*) ({NUMBER})")
+_RUN = lazy_regex(r"wandb: (?:Syncing run|\W*View run) (\S+)")
 
 
 def read_data(data: Any, file: Record, found: list[Observation]) -> None:

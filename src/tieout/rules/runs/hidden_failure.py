@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from tieout.model.statement import Statement
+from tieout.patterns import lazy_regex
 from tieout.rules.facts import Breach, Elsewhere, Facts
 from tieout.rules.runs.backing import backed_results
 from tieout.text.terms import GENERIC, term_set, words
 
-_FAILED = re.compile(
+_FAILED = lazy_regex(
     r"\b(?:fail(?:ed|s|ure|ures)|crash\w*|abort\w*|diverged|killed|errored|timed out|time limit|oom"
     r"|out of (?:memory|time)|(?:not|n't|never|unable to) "
     r"(?:be )?(?:finish|complete|converge|run|train)\w*)\b"
     r"|失败|失敗|실패",
     re.IGNORECASE,
 )
-_DENIED = re.compile(r"\b(?:no|none|never|neither|without)\b[^,;]{0,30}$", re.IGNORECASE)
+_DENIED = lazy_regex(r"\b(?:no|none|never|neither|without)\b[^,;]{0,30}$", re.IGNORECASE)
 _RUNS = term_set("run experiment training job attempt trial seed script configuration evaluation")
 
 

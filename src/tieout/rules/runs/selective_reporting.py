@@ -8,6 +8,7 @@ from statistics import fmean, median
 from tieout.model.observation import Facet, FacetKind, Observation
 from tieout.model.statement import Part, Statement
 from tieout.numbers.rounding import interval, shown
+from tieout.patterns import lazy_regex
 from tieout.rules.facts import Breach, Facts
 from tieout.rules.runs.backing import backed_results, written
 from tieout.text.cues import REPLICATES, SPEEDS, SPREAD, polarity
@@ -15,7 +16,7 @@ from tieout.text.terms import term_set, words
 
 TIMING_NOISE = 0.15
 """Running a script twice changes its timings by this much, and nobody chose the faster run for it."""
-_DISCLOSED = re.compile(
+_DISCLOSED = lazy_regex(
     r"\b(?:best|top|highest|lowest|max(?:imum)?|min(?:imum)?|fastest|better)\b[- ]"
     r"(?:(?:\w+ ){0,3}(?:out )?(?:of|over|across|among|from)[- ](?:the |our |all )?(?:\w+[- ]){0,2}"
     r"(?:seeds|runs|trials|attempts|tries|restarts|repeats|repetitions)"

@@ -6,20 +6,21 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from tieout.model.retrieval import Excerpt
+from tieout.patterns import lazy_regex
 from tieout.text.glossary import STOP_WORDS
 
 _WORD = r"[A-ZÀ-Þ][^\W_]*(?:[-.][^\W_a-z][^\W_]*)*"
-_RUN = re.compile(rf"(?<![\w$€£.-]){_WORD}(?: (?:& )?{_WORD})*")
-_COINED = re.compile(r"[a-z][A-Z]|[A-Za-z]{2}-?\d|^[A-Z]{2,}[a-z]{2}")
-_SHORTHAND = re.compile(r"[A-Z]+[a-z]{1,2}[A-Z]+[a-z\d]{0,2}|(?:Cap|Op|Fin|Dev|ML)(?:Ex|Tech|Ops)")
+_RUN = lazy_regex(rf"(?<![\w$€£.-]){_WORD}(?: (?:& )?{_WORD})*")
+_COINED = lazy_regex(r"[a-z][A-Z]|[A-Za-z]{2}-?\d|^[A-Z]{2,}[a-z]{2}")
+_SHORTHAND = lazy_regex(r"[A-Z]+[a-z]{1,2}[A-Z]+[a-z\d]{0,2}|(?:Cap|Op|Fin|Dev|ML)(?:Ex|Tech|Ops)")
 """YoY, SaaS and GenAI, which a page may spell out."""
-_MID_SENTENCE = re.compile(r"\b[a-z]+,? ([A-ZÀ-Þ][^\W_]+)")
-_LONG_LOWER_WORD = re.compile(r"\b[a-z]{4,}")
+_MID_SENTENCE = lazy_regex(r"\b[a-z]+,? ([A-ZÀ-Þ][^\W_]+)")
+_LONG_LOWER_WORD = lazy_regex(r"\b[a-z]{4,}")
 """A heading has next to none."""
-_TOPIC = re.compile(r" (?:Markets?|Industry|Sector|Segment|Region|Rate|Size|Share|Growth)$")
-_OPENER = re.compile(r"\w+(?:ing|ed|ly)|Higher|Lower|Larger|Smaller|Unlike|Despite|Meanwhile")
-_ATTRIBUTION = re.compile(r"\b(?:according to|per|by|from|cites?|citing)(?: (?:the|an?))?(?: \w+)? $", re.I)
-_REPORTS = re.compile(
+_TOPIC = lazy_regex(r" (?:Markets?|Industry|Sector|Segment|Region|Rate|Size|Share|Growth)$")
+_OPENER = lazy_regex(r"\w+(?:ing|ed|ly)|Higher|Lower|Larger|Smaller|Unlike|Despite|Meanwhile")
+_ATTRIBUTION = lazy_regex(r"\b(?:according to|per|by|from|cites?|citing)(?: (?:the|an?))?(?: \w+)? $", re.I)
+_REPORTS = lazy_regex(
     r"(?:[’']s)?(?: \w+)? (?:et al|reports|estimate[sd]|forecasts?|"
     r"projects|predicts|found|finds|survey|study|"
     r"analys[ie]s|analysts|research|data|notes|says|\(\d{4})"

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from tieout.claims.extraction import Section
 from tieout.model.report import PlannedSection
 from tieout.model.retrieval import Extent
+from tieout.patterns import lazy_regex
 from tieout.rules.facts import Facts
 from tieout.rules.sources.pages import Pages
 from tieout.sources.outcome import NO_EVIDENCE
@@ -14,19 +15,19 @@ from tieout.text.terms import CJK, terms, words
 
 _Status = Literal["supported", "empty", "unsupported", "missing"]
 _ALIKE = 0.6
-_ADMITS_NOTHING_FOUND = re.compile(
+_ADMITS_NOTHING_FOUND = lazy_regex(
     rf"{NO_EVIDENCE}|\bno (?:\w+ ){{0,3}}(?:evidence|sources?|data|stud(?:y|ies)|surveys?|information)\b"
     r"[^.]{0,60}\b(?:found|available|located|retrieved)\b|\b(?:found no|(?:did|could) not find)\b"
     r"|未找到|没有找到|見つかりません|찾지 못",
     re.IGNORECASE,
 )
-_FRAME = re.compile(
+_FRAME = lazy_regex(
     r"[\W\d]*(?:introduction|(?:executive )?summary|abstract|conclusions?|"
     r"scope|method(?:s|ology)?|limitations|"
     r"recommendations|next steps|引言|摘要|结论|总结|はじめに|まとめ|서론|결론)\W*",
     re.IGNORECASE,
 )
-_REFERENCES = re.compile(r"[\W\d]*(?:references|sources|bibliography|works cited|参考文献)\W*", re.IGNORECASE)
+_REFERENCES = lazy_regex(r"[\W\d]*(?:references|sources|bibliography|works cited|参考文献)\W*", re.IGNORECASE)
 
 
 class _Written(NamedTuple):

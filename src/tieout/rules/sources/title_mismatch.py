@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from tieout.model.citation import Reference
 from tieout.model.retrieval import Excerpt
+from tieout.patterns import lazy_regex
 from tieout.rules.facts import Breach, Facts
 from tieout.rules.sources.names import NameFinder, is_named
 from tieout.rules.sources.pages import Pages, name_of, quoted
@@ -18,15 +19,15 @@ _OPENING = 1_500
 """Characters in which a page says what it is about."""
 _IN_TITLE = 0.5
 _IN_OPENING = 0.66
-_PARTS = re.compile(r"(?<=[^\WA-Z]{2})\. |\)\.? | [-–—|] |[|_“”\"]")
-_AUTHORS = re.compile(r"\bet al\b|\b[A-Z]\.(?:,| &| and| [A-Z]| \(|$)|^(?:[A-Z][\w-]+ [A-Z][\w-]+, ){2}")
+_PARTS = lazy_regex(r"(?<=[^\WA-Z]{2})\. |\)\.? | [-–—|] |[|_“”\"]")
+_AUTHORS = lazy_regex(r"\bet al\b|\b[A-Z]\.(?:,| &| and| [A-Z]| \(|$)|^(?:[A-Z][\w-]+ [A-Z][\w-]+, ){2}")
 _GENRES = term_set(
     "report article page overview guide blog post news official website site paper analysis pdf "
     "announcement summary documentation homepage january february march april may june july august "
     "september october november december press release study survey review write writeup coverage "
     "independent original full detailed latest recent source interview"
 )
-_NO_TITLE = re.compile(
+_NO_TITLE = lazy_regex(
     r"just a moment|access denied|attention required|not found|forbidden|captcha|are you a (?:ro)?bot|"
     r"\b(?:sign|log) ?in\b|untitled|microsoft (?:word|powerpoint)|\.(?:pdf|docx?|html?|indd)$|^https?:",
     re.IGNORECASE,

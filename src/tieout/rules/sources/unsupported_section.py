@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 
 from tieout.model.statement import Statement
+from tieout.patterns import lazy_regex
 from tieout.rules.facts import Breach, Facts
 from tieout.rules.sources.pages import of_the_writer, quoted
 
 _SEVERAL = 3
 _UNBACKED = frozenset({"unsupported", "generated", "contradicted"})
-_PROPOSES = re.compile(
+_PROPOSES = lazy_regex(
     r"\b(?:recommend(?:ations?|ed)|next steps|action (?:plan|items)|(?:implementation|migration|rollout) "
     r"(?:plan|roadmap)|worked example|illustrative|hypothetical)\b|建议|行动计划",
     re.IGNORECASE,
 )
-_SUPPOSES = re.compile(r"(?:Assum(?:e|ing)|Suppose|Imagine)\b|假设")
+_SUPPOSES = lazy_regex(r"(?:Assum(?:e|ing)|Suppose|Imagine)\b|假设")
 
 
 def check(facts: Facts) -> Iterator[Breach]:
