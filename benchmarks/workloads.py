@@ -1,7 +1,8 @@
-"""Seeded documents and evidence for the speed benchmark. Every number in each document is true."""
+"""Seeded documents and evidence for the speed benchmark. Numbers are true unless called invented."""
 
 import json
 import random
+from itertools import cycle, product
 from pathlib import Path
 from statistics import mean, stdev
 
@@ -78,3 +79,67 @@ def write_paper(folder: Path) -> tuple[Path, Path]:
     paper = folder / "paper.md"
     paper.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
     return paper, results
+
+
+def write_accuracies(report: Path) -> tuple[Path, list[Path]]:
+    """Write a large log's report again with its accuracies alone, and five in which they are invented."""
+    rng = random.Random(1)
+    rows = [line.strip("| ").split(" | ") for line in report.read_text().splitlines()[4:]]
+
+    def invented(true: str) -> str:
+        return other if (other := f"{rng.uniform(70, 95):.2f}") != true else invented(true)
+
+    paths = [report.with_name(f"accuracies{at}.md") for at in range(6)]
+    for at, path in enumerate(paths):
+        lines = "".join(f"| {run} | {invented(true) if at else true} |\n" for run, true, _ in rows)
+        path.write_text(f"# Results\n\n| Run | Final test accuracy (%) |\n|---|---|\n{lines}")
+    return paths[0], paths[1:]
+
+
+def _models(count: int) -> dict[str, dict[str, float]]:
+    """Return the accuracy on each data set of models with names such as `kobami`."""
+    rng = random.Random(0)
+    syllables = [consonant + vowel for consonant in "bdfgkmnprtvz" for vowel in "aiou"]
+    names = rng.sample(["".join(parts) for parts in product(syllables, repeat=3)], count)
+    return {name: {dataset: round(rng.uniform(0.6, 0.95), 5) for dataset in DATASETS} for name in names}
+
+
+def _write_csv(folder: Path, models: dict[str, dict[str, float]]) -> Path:
+    rows = [
+        f"{name},{dataset},{value}" for name, scores in models.items() for dataset, value in scores.items()
+    ]
+    (folder / "scores.csv").write_text("model,dataset,accuracy\n" + "\n".join(rows) + "\n")
+    return folder / "scores.csv"
+
+
+def _write_sentences(folder: Path, models: dict[str, dict[str, float]], count: int) -> Path:
+    sentences = [
+        f"On {dataset}, {name} has an accuracy of {100 * scores[dataset]:.2f}%."
+        for (name, scores), dataset in zip(models.items(), cycle(DATASETS))
+    ]
+    (folder / "report.md").write_text("# Results\n\n" + "\n\n".join(sentences[:count]) + "\n")
+    return folder / "report.md"
+
+
+def write_claims(folder: Path, count: int) -> tuple[Path, Path]:
+    """Write `count` sentences with a result each. The evidence is the same for any count."""
+    models = _models(2_000)
+    return _write_sentences(folder, models, count), _write_csv(folder, models)
+
+
+def write_files(folder: Path, count: int) -> tuple[Path, Path]:
+    """Write `count` result files. The document is the same size for any count."""
+    models, results = _models(count), folder / "results"
+    results.mkdir()
+    for name, scores in models.items():
+        (results / f"{name}.json").write_text(json.dumps({"accuracy": scores}))
+    return _write_sentences(folder, models, 100), results
+
+
+def write_cells(folder: Path, count: int) -> tuple[Path, Path]:
+    """Write a table of `count` cells. The evidence grows with it."""
+    models = _models(count // len(DATASETS))
+    rows = [f"| Model | {' | '.join(DATASETS)} |", "|---" * (1 + len(DATASETS)) + "|"]
+    rows += (f"| {name} | {' | '.join(f'{100 * v:.2f}' for v in s.values())} |" for name, s in models.items())
+    (folder / "report.md").write_text("# Results\n\nTable 1: Accuracy (%).\n\n" + "\n".join(rows) + "\n")
+    return folder / "report.md", _write_csv(folder, models)
