@@ -11,9 +11,10 @@ from tieout.claims.extraction import Claims, extract
 from tieout.documents.loading import read_document
 from tieout.documents.plan import read_plan
 from tieout.errors import TieoutError
-from tieout.evidence.collection import Collection, Progress, Wanted, collect, occurring_in
+from tieout.evidence.collection import Collection, Progress, Wanted, collect
 from tieout.evidence.files import EvidenceFile
 from tieout.evidence.notebooks import add_outputs
+from tieout.evidence.occurrence import occurring_in
 from tieout.judging import Verdicts, judge_all
 from tieout.model.document import Document
 from tieout.model.judgement import Judgement

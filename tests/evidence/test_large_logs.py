@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import all_pass, verdicts
 
-from tieout.evidence.collection import LARGEST_WHOLE_LOG
 from tieout.evidence.logs.blocks import blocks_of
+from tieout.evidence.reading import LARGEST_WHOLE_LOG
 
 STEPS = 25_000
 RANDOM = random.Random(1)

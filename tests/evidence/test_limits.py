@@ -119,6 +119,12 @@ def test_too_many_files(capped):
     assert capped(refusal="holds more than 50,000 files")
 
 
+def test_the_largest_files_are_left_once_there_are_too_many_values(check, monkeypatch):
+    monkeypatch.setattr("tieout.evidence.collection.MOST_VALUES", 100)
+    report = check("Mixup has a loss of 0.418.", {"a.json": [1] * 900, "b.json": [1] * 200} | SCORES)
+    assert (report.decision, [entry.source for entry in report.skipped]) == ("pass", ["results/a.json"])
+
+
 def test_compression_bombs(capped):
     # Each format lets packed pieces follow each other, so ten gigabytes take no time to make.
     files = {f"bomb.log{suffix}": pack(b"0" * 10 * MEGABYTE) * 1_000 for suffix, pack in PACKERS.items()}

@@ -30,7 +30,7 @@ class Names:
                     declared[words(name)].add(alias.lower())
                     if alias.rstrip("s").isupper():
                         self._spelled_out.setdefault(words(alias)[0] if words(alias) else alias, terms(name))
-            for alias, name in _ALIAS_THEN_NAME.findall(text):
+            for alias, name in _ALIAS_THEN_NAME.findall(text) if "(" in text else ():
                 if not stated.terms(name):
                     declared[words(name)].add(alias.lower())
         self._aliases: defaultdict[str, list[tuple[tuple[str, ...], Terms]]] = defaultdict(list)

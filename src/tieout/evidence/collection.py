@@ -1,39 +1,27 @@
 """Reads all evidence files into one collection."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from tieout.errors import TieoutError
 from tieout.evidence.drafts import Drafts
-from tieout.evidence.files import EvidenceFile, Form, Unread, find_files, path_facets
-from tieout.evidence.formats import delimiter_of, read_text
-from tieout.evidence.recognition import LARGEST_STRUCTURED, recognised
+from tieout.evidence.files import EvidenceFile, Unread, find_files, path_facets
+from tieout.evidence.occurrence import Intervals, Occurrences
+from tieout.evidence.reading import Reader, Reading
+from tieout.evidence.recognition import recognised
 from tieout.evidence.texts import read_texts
-from tieout.evidence.tools.tensorboard import LARGEST_EVENTS, read_events
 from tieout.model.document import Source
 from tieout.model.observation import Observation, Record
 from tieout.model.report import Skipped
 from tieout.model.retrieval import Retrieval
-from tieout.numbers.scanner import Block, Floats, Watchlist, scan
-from tieout.text.decoding import decode
 from tieout.transcripts.reading import Transcripts, read_transcripts
 
 Progress = Callable[[int, int], None]
-Intervals = Sequence[tuple[float, float]]
 
-LARGEST_WHOLE_LOG = 1_000_000
-WHOLE_LOGS_IN_ALL = 4_000_000
-"""Logs are read line by line, smallest first, up to this total. The rest are thinned."""
-_SMALL_LOG = 50_000
-_BLOCK = 1 << 20
-_STRUCTURED = frozenset(".json .jsonl .ndjson .csv .tsv .yaml .yml".split())
+MOST_VALUES = 3_000_000
+"""Of all files together, which take about 2 GB by then. Results are small, so the largest files are left."""
 
 
 @dataclass
@@ -96,157 +84,43 @@ def _add_transcripts(collection: Collection, transcripts: Transcripts, anywhere:
     collection.observations += transcripts.observations
     collection.retrievals += transcripts.retrievals
     collection.sources = sorted({*collection.sources, *transcripts.sources})
-    watchlist = Watchlist(anywhere)
-    seen = np.zeros(watchlist.zones, bool)
-    seen[watchlist.find(np.array([abs(found.value) for found in transcripts.observations]))[1]] = True
-    collection.occurring = [
-        a or b for a, b in zip(collection.occurring, watchlist.reached(seen), strict=True)
-    ]
-
-
-def occurring_in(retrievals: Sequence[Retrieval], anywhere: Intervals) -> list[bool]:
-    """Tell for each interval whether some number of some text lies in it."""
-    watchlist = Watchlist(anywhere)
-    seen = np.zeros(watchlist.zones, bool)
-    texts = (f"{e.text}\n".encode(errors="replace") for r in retrievals for e in r.excerpts)
-    for block in filter(None, _joined(texts)):
-        seen[watchlist.find(scan(Block(block)).values)[1]] = True
-    return watchlist.reached(seen)
-
-
-def _joined(texts: Iterable[bytes]) -> Iterator[bytes]:
-    block = bytearray()
-    for text in texts:
-        block += text
-        if len(block) >= _BLOCK:
-            yield bytes(block)
-            block.clear()
-    yield bytes(block)
+    occurrences = Occurrences(anywhere)
+    occurrences.note_observations(transcripts.observations)
+    collection.occurring = [a or b for a, b in zip(collection.occurring, occurrences.found(), strict=True)]
 
 
 def read_files(files: Sequence[EvidenceFile], unread: Sequence[Unread], wanted: Wanted) -> Collection:
     own = {os.path.realpath(source.name) for source in wanted.documents}
     files, amiss = recognised(file for file in files if file.form or os.path.realpath(file.path) not in own)
-    collector = _Collector(files, *wanted)
-    for entry in (*unread, *amiss):
-        collector.collection.skip(entry)
-    thinned = _to_thin(files)
+    occurrences = Occurrences(wanted.anywhere)
+    advance = _advancing(wanted.progress, sum(file.size for file in files))
+    reader = Reader(Drafts(wanted.documents), wanted.stated, occurrences, advance)
     named = iter(path_facets([file.path for file in files if not file.is_stream]))
-    for file in files:
-        record = Record(file.path.as_posix(), () if file.is_stream else next(named), file.origin)
-        try:
-            collector.read(file, record, file in thinned)
-        except TieoutError as error:
-            collector.collection.skip(Unread(file.path, str(error), True))
-        except MemoryError:
-            collector.collection.skip(Unread(file.path, "does not fit in memory", True))
-        except OSError as error:
-            collector.collection.skip(Unread(file.path, error.strerror or "cannot be read", True))
-    return collector.finish()
-
-
-def _to_thin(files: list[EvidenceFile]) -> set[EvidenceFile]:
-    thinned, total = set(), 0
-    for file in sorted((file for file in files if file.form is Form.TEXT), key=lambda file: file.size):
-        if file.suffix in _STRUCTURED:
-            is_large = file.size > LARGEST_STRUCTURED
+    records = [Record(f.path.as_posix(), () if f.is_stream else next(named), f.origin) for f in files]
+    readings, count = {}, 0
+    for at, file in sorted(enumerate(files), key=lambda pair: pair[1].size):
+        if count < MOST_VALUES:
+            readings[at] = reader.read(file, records[at])
+            count += len(readings[at].observations)
         else:
-            total += file.size
-            is_large = file.size > LARGEST_WHOLE_LOG or (total > WHOLE_LOGS_IN_ALL and file.size > _SMALL_LOG)
-        if is_large:
-            thinned.add(file)
-    return thinned
+            reason = f"smaller files fill the limit of {MOST_VALUES:,} values; name the result folders"
+            readings[at] = Reading(unread=[Unread(file.path, reason, True)])
+    collection = Collection(occurring=occurrences.found())
+    for reading in (Reading(unread=[*unread, *amiss]), *(readings[at] for at in range(len(files)))):
+        collection.observations += reading.observations
+        collection.sources += reading.sources
+        for entry in reading.unread:
+            collection.skip(entry)
+    return collection
 
 
-class _Collector:
-    def __init__(
-        self,
-        files: list[EvidenceFile],
-        documents: Sequence[Source],
-        stated: Intervals,
-        anywhere: Intervals,
-        progress: Progress | None,
-    ) -> None:
-        self.collection = Collection()
-        self._drafts = Drafts(documents)
-        self._stated = stated
-        self._anywhere = Watchlist(anywhere)
-        self._seen = np.zeros(self._anywhere.zones, bool)
-        self._progress = progress
-        self._done, self._total = 0, sum(file.size for file in files)
+def _advancing(progress: Progress | None, total: int) -> Callable[[int], None]:
+    done = 0
 
-    def finish(self) -> Collection:
-        self.collection.occurring = self._anywhere.reached(self._seen)
-        return self.collection
+    def advance(size: int) -> None:
+        nonlocal done
+        done = min(total, done + size)
+        if progress:
+            progress(done, total)
 
-    def read(self, file: EvidenceFile, record: Record, thin: bool) -> None:
-        if file.form is Form.TEXT:
-            self._read_text(file, record, thin)
-            return
-        if file.form is Form.EVENTS:
-            with file.open() as stream:
-                found, damage = read_events(stream.read(LARGEST_EVENTS + 1), record)
-            gaps = [(damage, True)] if damage else []
-        else:
-            from tieout.evidence.binary.reading import read_binary
-
-            contents = read_binary(file, record)
-            found, gaps = contents.observations, [*contents.gaps]
-            if file.form is Form.SQLITE:
-                self.collection.sources += (journal.as_posix() for journal in file.journals)
-        self._note_seen(np.array([abs(o.value) for o in found if not o.flag]))
-        self._advance(file.size)
-        self._add(file, found, gaps)
-
-    def _read_text(self, file: EvidenceFile, record: Record, thin: bool) -> None:
-        with file.open() as stream:
-            data = stream.read(_BLOCK if thin else -1)
-            text = decode(data, errors="replace")
-            if "\0" in text[:1000]:
-                raise TieoutError("not text, or UTF-16 without a byte-order mark")
-            if self._drafts.holds(text[:_BLOCK], file.suffix):
-                self.collection.skip(Unread(file.path, "a copy or draft of the document", False))
-                return
-            chunks = chain([data], iter(partial(stream.read, _BLOCK), b""))
-            if thin:
-                delimiter = delimiter_of(text, declared=file.suffix in (".csv", ".tsv"))
-                found, damage = self._streamed(chunks, delimiter, record)
-                if file.suffix in _STRUCTURED:
-                    damage = f"over {LARGEST_STRUCTURED // 10**6} MB, so read only in part, like a log"
-            else:
-                self._note_seen(scan(Block(text.encode(errors="replace"))).values)
-                self._advance(file.size)
-
-                def as_log() -> list[Observation]:
-                    pieces = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
-                    return self._streamed(pieces, "", record)[0]
-
-                is_large = len(data) > LARGEST_WHOLE_LOG
-                found, damage = read_text(text, file.suffix, record, as_log if is_large else None)
-        self._add(file, found, [(damage, True)] if damage else [])
-
-    def _streamed(
-        self, chunks: Iterator[bytes], delimiter: str, record: Record
-    ) -> tuple[list[Observation], str]:
-        from tieout.evidence.logs.streaming import read_streamed
-
-        return read_streamed(chunks, delimiter, record, self._stated, self._note_block)
-
-    def _add(self, file: EvidenceFile, found: list[Observation], gaps: Iterable[tuple[str, bool]]) -> None:
-        self.collection.observations += found
-        self.collection.sources.append(file.path.as_posix())
-        for reason, may_hold_results in gaps:
-            self.collection.skip(Unread(file.path, reason, may_hold_results))
-
-    def _note_block(self, values: Floats, size: int) -> None:
-        self._note_seen(values)
-        self._anywhere.retire(self._seen)
-        self._advance(size)
-
-    def _note_seen(self, values: Floats) -> None:
-        self._seen[self._anywhere.find(values)[1]] = True
-
-    def _advance(self, size: int) -> None:
-        self._done = min(self._total, self._done + size)
-        if self._progress:
-            self._progress(self._done, self._total)
+    return advance

@@ -9,6 +9,7 @@ from tieout.model.document import Source
 from tieout.patterns import lazy_regex
 from tieout.text.terms import CJK
 
+DRAFT = "a copy or draft of the document"
 SHARED_PROSE = 0.5
 """Of the shorter text's phrases. A log that a document quotes has too little prose to reach it."""
 NEARLY_ALL = 0.85

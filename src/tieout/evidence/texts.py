@@ -8,7 +8,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from tieout.errors import TieoutError
-from tieout.evidence.drafts import Drafts
+from tieout.evidence.drafts import DRAFT, Drafts
 from tieout.evidence.files import EvidenceFile, Form, Unread
 from tieout.matching.grouping import grouped
 from tieout.model.observation import Observation
@@ -27,7 +27,6 @@ MOST_READ_TWICE = 200
 """More files of prose than this are a collection of pages, which are not read as logs too."""
 _HEAD = 1 << 18
 _DIGITS_IN_PROSE = 0.08
-_DRAFT = "a copy or draft of the document"
 _LINE = re.compile(r"line (\d+)")
 
 
@@ -81,7 +80,7 @@ def _read(file: EvidenceFile, drafts: Drafts) -> list[Retrieval] | Unread:
     found = [] if "\0" in text[:1000] else read_retrievals(text, suffix, source)
     has_addresses = any(excerpt.url for retrieval in found for excerpt in retrieval.excerpts)
     if found and not has_addresses and drafts.holds(text, suffix):
-        return Unread(file.path, _DRAFT, False)
+        return Unread(file.path, DRAFT, False)
     # An agent's saved state often holds the report itself.
     return [
         replace(
@@ -98,7 +97,7 @@ def _read_pdf(file: EvidenceFile, data: bytes, drafts: Drafts) -> list[Retrieval
         return Unread(file.path, str(error), False)  # among results, most PDFs without text are plots
     text = "\n\n".join(page.text for page in pages)
     if drafts.holds(text, ".txt"):
-        return Unread(file.path, _DRAFT, False)
+        return Unread(file.path, DRAFT, False)
     if len(pages) == 1 and not is_prose(text):
         return Unread(file.path, "figure: numbers in images are not read", False)
     return [Retrieval(source=file.path.as_posix(), excerpts=tuple(pages), is_whole_file=True)]

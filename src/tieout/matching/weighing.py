@@ -47,7 +47,7 @@ def contenders(search: Search, weighing: Weighing, reach: float, floor: float) -
     ids, sizes = view.ids[places], view.sizes[places]
     is_other = (sizes < search.low) | (sizes > search.high)
     if index.is_bare[ids].any():  # one that has the value in some other unit is no rival
-        is_other &= ~np.isin(ids, search.view.between(search.low, search.high).ids)
+        is_other &= ~np.isin(ids, search.view.between(search.low, search.high).ids, kind="table")
     if not search.ignores_sign:
         is_other |= index.values[ids] * quantity.value < 0
     if search.statement.part is Part.SPREAD:

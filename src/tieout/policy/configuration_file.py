@@ -1,8 +1,6 @@
 """Reads `tieout.toml`, or `[tool.tieout]` in `pyproject.toml`, and says what is wrong with it."""
 
-import difflib
 import posixpath
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Any, get_args
@@ -72,6 +70,8 @@ def _text_of(path: Path) -> str:
 
 
 def _parsed(text: str, path: Path) -> dict[str, Any]:
+    import tomllib
+
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -127,6 +127,8 @@ def _refuse_unknown_keys(data: object, table: str) -> None:
 
 
 def _advice(key: str, table: str) -> str:
+    import difflib
+
     for likeness in (1.0, 0.7):  # a key in the wrong table, before a misspelt one
         for other in (table, *_TABLES):
             if close := difflib.get_close_matches(key, _TABLES[other].__struct_fields__, 1, likeness):
@@ -174,6 +176,8 @@ def _refuse_empty_names(found: Configuration) -> None:
 
 
 def suggestion(given: str, known: Iterable[str]) -> str:
+    import difflib
+
     choices = list(known)
     close = difflib.get_close_matches(given.lower(), choices, 1)
     return f"did you mean `{close[0]}`?" if close else f"the choices are {', '.join(choices)}"

@@ -23,7 +23,7 @@ _OPENINGS = {
     r"(?:\[(?P<title>[^\n]{1,300})\]\(|(?(id)(?P<name>[^\n]{1,300}?)\**(?: [(<]|:? (?:[–—|-] )?)|"
     r"(?(bullet)(?P<label>[^\n:]{1,200}?)\** \(|(?!))))?",
 }
-_OPENING = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _OPENINGS.items()}
+_OPENING = {kind: lazy_regex(pattern, re.IGNORECASE) for kind, pattern in _OPENINGS.items()}
 _ADDRESS = lazy_regex(URL)
 _CLOSING = lazy_regex(
     r"[\"'][^<>\n]*>|</\w+>| for user goal .*? as follows:|[.)>\"'`*:\]]*(?: ?(?:[=-]{3,}|-->))?"

@@ -25,7 +25,7 @@ _WALLS = {
     r"please (?:sign|log) ?in|forgot (?:your )?password|subscribe to (?:continue|read|unlock)|请先?登录",
     "is a cookie notice": r"(?:we|this (?:web)?site) uses? cookies|accept (?:all )?cookies",
 }
-_WALL = {reason: re.compile(pattern) for reason, pattern in _WALLS.items()}
+_WALL = {reason: lazy_regex(pattern) for reason, pattern in _WALLS.items()}
 _LONGEST_WALL = 600
 """A longer text has more to say than its notice."""
 _WORDS_BESIDE_A_WALL = 25

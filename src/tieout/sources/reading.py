@@ -16,7 +16,6 @@ from tieout.sources.fields import TEXTS, Field, field_of
 from tieout.sources.gathering import Gathering, Place
 from tieout.sources.html import is_html, read_html
 from tieout.sources.prose import is_prose
-from tieout.sources.records import RecordReader
 from tieout.sources.stored import is_store, read_store
 from tieout.text.terms import CJK
 
@@ -41,6 +40,8 @@ def read_retrievals(text: str, suffix: str, source: str) -> list[Retrieval]:
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if is_html(text) or (suffix in (".html", ".htm", ".xhtml") and text.lstrip().startswith("<")):
         return [Retrieval(source=source, excerpts=(read_html(text, source),), is_whole_file=True)]
+    from tieout.sources.records import RecordReader  # with all its formats, which result files never need
+
     gathering = Gathering(source)
     reader = RecordReader(gathering)
     try:

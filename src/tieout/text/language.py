@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 
+from tieout.patterns import lazy_regex
+
 _SAMPLE = 6_000
 _SCRIPTS = {
-    "ja": re.compile("[\u3040-\u30ff]"),
-    "zh": re.compile("[\u3400-\u9fff]"),
-    "ko": re.compile("[\uac00-\ud7af]"),
-    "cyrillic": re.compile("[\u0400-\u04ff]"),
-    "other": re.compile("[\u0370-\u03ff\u0530-\u1cff]"),
+    "ja": lazy_regex("[\u3040-\u30ff]"),
+    "zh": lazy_regex("[\u3400-\u9fff]"),
+    "ko": lazy_regex("[\uac00-\ud7af]"),
+    "cyrillic": lazy_regex("[\u0400-\u04ff]"),
+    "other": lazy_regex("[\u0370-\u03ff\u0530-\u1cff]"),
 }
 _FUNCTION_WORDS = {
     "en": "the of and to is that for with by from are this its has have our we at it be",

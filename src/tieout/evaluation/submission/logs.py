@@ -10,10 +10,11 @@ import numpy as np
 
 from tieout.errors import TieoutError
 from tieout.evaluation.submission import layout
-from tieout.evidence.collection import Collection, Intervals, Wanted, collect
+from tieout.evidence.collection import Collection, Wanted, collect
 from tieout.evidence.facets import LONGEST_NAME
 from tieout.evidence.files import Unread
 from tieout.evidence.literals import JSON
+from tieout.evidence.occurrence import Intervals
 from tieout.evidence.tree import TreeReader
 from tieout.model.observation import Observation, Record
 from tieout.numbers.scanner import Watchlist

@@ -107,15 +107,17 @@ def blocks_of(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Cut a stream at the ends of lines, or at a space where a line has no end."""
     rest = b""
     for chunk in chunks:
-        data = rest + chunk
         cut = (
-            data.rfind(b"\n") + 1
-            or data.rfind(b"\r") + 1
-            or max(data.rfind(b" "), data.rfind(b",")) + 1
-            or len(data)
+            chunk.rfind(b"\n") + 1
+            or chunk.rfind(b"\r") + 1
+            or max(chunk.rfind(b" "), chunk.rfind(b",")) + 1
+            or len(chunk)
         )
-        yield data[:cut]
-        rest = data[cut:]
+        if len(chunk) < LONGEST_LINE > len(rest) and not chunk[:cut].endswith((b"\n", b"\r")):
+            rest += chunk  # the end of a file, which must not split its last line
+            continue
+        yield rest + memoryview(chunk)[:cut]
+        rest = chunk[cut:]
     yield rest
 
 
