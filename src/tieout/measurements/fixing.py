@@ -30,6 +30,8 @@ class Edit(NamedTuple):
 def edit_of(statement: Statement, value: float | None) -> Edit | None:
     """Write a value where the statement stands, or "TBD" for None. Return None if that is not safe."""
     span = statement.span
+    if span.source.landmarks:
+        return None  # the text was extracted, and is not the file's own
     written = span.source.text[span.start : span.end]
     number = _DIGITS.search(written)
     if number is None or re.search(r"\d|[⁰¹²³⁴⁵⁶⁷⁸⁹]", written[number.end() :]):

@@ -19,8 +19,8 @@ from tieout.measurements.project import Project
 from tieout.measurements.rerun.comparison import Comparison
 from tieout.measurements.timings import TIMED
 from tieout.measurements.trails import Tracker, is_absent
-from tieout.model.document import Document, Span
-from tieout.model.report import Rerun, Skipped
+from tieout.model.document import Document, Position, Span
+from tieout.model.report import Finding, Rerun, Skipped
 from tieout.model.statement import Statement
 from tieout.policy.enforcement import enforce
 from tieout.policy.waivers import waive
@@ -92,7 +92,7 @@ class Review:
         older = len(self._trails.keys() - touched)
         self._leave_out(set(self._kept) - touched)
         lines = {_line_of(s.span) for s in self._kept} | {_line_of(s.span) for s in changes.sentences}
-        examination.findings = [found for found in examination.findings if (found.file, found.line) in lines]
+        examination.findings = [found for found in examination.findings if _line_at(found) in lines]
         changed = repository.changed_since(base, [self._paths[entry.source] for entry in self._unread])
         self._unread = [entry for entry in self._unread if self._paths[entry.source] in changed]
         self.notes.append(f"Results that have not changed since {revision} were left out: {older}.")
@@ -102,9 +102,7 @@ class Review:
         self._trails = {s: trail for s, trail in self._trails.items() if s not in statements}
         cleared = {_line_of(s.span) for s in statements} - {_line_of(s.span) for s in self._trails}
         examination = self._examination
-        examination.findings = [
-            found for found in examination.findings if (found.file, found.line) not in cleared
-        ]
+        examination.findings = [found for found in examination.findings if _line_at(found) not in cleared]
 
     def runner(self, scratch: Path, announce: Callable[[str], None] | None) -> "Runner":
         from tieout.measurements.rerun.runs import Runner
@@ -154,9 +152,8 @@ class Review:
             if edit := edit_of(statement, value):
                 edits.append(edit)
             else:
-                file, line = _line_of(statement.span)
                 self.notes.append(
-                    f"{file}:{line}: a number here is written in a way that must be fixed by hand."
+                    f"{statement.span.position}: the number is written so that it must be fixed by hand."
                 )
         if edits and any(found.status == "drift" for found in self._comparisons.values()):
             self.notes.append(
@@ -214,5 +211,9 @@ _NO_GIT = "{} is not in a git repository, so no script can be shown to be commit
 _SHALLOW = "whether it is stale cannot be told in a shallow clone; fetch the whole history"
 
 
-def _line_of(span: Span) -> tuple[str, int]:
-    return span.source.name, span.source.line_and_column(span.start)[0]
+def _line_of(span: Span) -> tuple[str, int | str | None]:
+    return _line_at(span.position)
+
+
+def _line_at(place: Finding | Position) -> tuple[str, int | str | None]:
+    return place.file, place.line or place.locator

@@ -11,7 +11,8 @@ from tieout.measurements.repository import Repository
 from tieout.policy.configuration import Configuration
 
 _NOT_UNICODE = re.compile("[\ud800-\udfff]")
-_NAMED_ONE_BY_ONE = frozenset(".md .markdown .mdx .rst .txt .tex".split())
+_TAKEN_WITH_A_FOLDER = frozenset(".md .markdown .mdx .rst .docx .pptx".split())
+_NAMED_ONE_BY_ONE = frozenset(".txt .tex .html .htm .pdf".split())
 
 
 class Inventory:
@@ -39,10 +40,10 @@ class Inventory:
                 self.by_kind[kind].append(path)
 
     def _is_included(self, path: str) -> bool:
-        """A folder takes in its Markdown and reStructuredText. Other documents must be named."""
+        """Text, LaTeX, HTML and PDF are often inputs, parts or products of a build, so they must be named."""
         suffix = path[path.rfind(".") :].lower()
-        return suffix in _NAMED_ONE_BY_ONE and any(
-            pattern.covers(path) and (suffix not in (".txt", ".tex") or pattern.lower().endswith(suffix))
+        return suffix in _TAKEN_WITH_A_FOLDER | _NAMED_ONE_BY_ONE and any(
+            pattern.covers(path) and (suffix in _TAKEN_WITH_A_FOLDER or pattern.lower().endswith(suffix))
             for pattern in self.configuration.audit.include
         )
 

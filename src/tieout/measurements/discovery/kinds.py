@@ -17,6 +17,10 @@ TABLE_SUFFIXES = frozenset(
 )
 """Data that is not text. Some of it cannot be read, which the report must own up to."""
 _DOCUMENT_SUFFIXES = frozenset(".md .markdown .mdx .rst".split())
+_OFFICE_DOCUMENT = re.compile(
+    r"(?:(?:docs?|papers?|reports?|slides|talks?)/(?:.*/)?)?(?!~\$|.*template)[^/]+\.(?:docx|pptx)"
+)
+"""Elsewhere such files are a program's inputs, more often than not."""
 
 _VENDORED = re.compile(
     r"_?vendor(?:ed|s)?|third[-_]?party|3rd[-_]?party|node_modules|bower_components|extern(?:als?)?|_?deps|"
@@ -76,7 +80,7 @@ def kind_of(path: str) -> Kind:
     place = _kind_of_folder(folder)
     if place is Kind.VENDORED:
         return place
-    if suffix in _DOCUMENT_SUFFIXES or name in ("readme", "readme.txt"):
+    if suffix in _DOCUMENT_SUFFIXES or name in ("readme", "readme.txt") or _OFFICE_DOCUMENT.fullmatch(lower):
         if place is Kind.CHANGELOG or _CHANGELOG.fullmatch(stem):
             return Kind.CHANGELOG
         # docs/agents.md is a page about agents. Their instructions are in capitals, or at the top.
