@@ -118,11 +118,14 @@ def _by_format(path: Path, data: bytes, include: Callable[[str, str], Source]) -
         from tieout.documents.latex.reader import read_latex
 
         return read_latex(source, include)
+    if suffix in _MARKDOWN:
+        return read_markdown(source)
+    limits.refuse_more_markup(source.text)
     if suffix in _RST or name.lower().endswith(".rst.txt"):
         from tieout.documents.rst.reader import read_rst
 
         return read_rst(source)
-    return read_markdown(source) if suffix in _MARKDOWN else read_plain(source)
+    return read_plain(source)
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -14,6 +14,7 @@ from tieout.documents.gaps import IMAGE, place_of
 from tieout.documents.html.body import Body
 from tieout.documents.html.tree import Tree
 from tieout.documents.latex.inline import math_text
+from tieout.documents.limits import refuse_more_markup
 from tieout.documents.model_index import model_index
 from tieout.documents.plain import BULLET, blocks_of, heading_depth
 from tieout.model.document import Block, BlockKind, Cell, Document, Entry, Source, Span, Table
@@ -34,13 +35,14 @@ _LINK_TAG = re.compile(r"<a\s[^>]*?\bhref=[\"']?([^\"'\s>]+)", re.IGNORECASE)
 _NUMBERED_DEFINITION = re.compile(r"^ {0,3}\[(\d{1,4})\]:[ \t]*(<?https?://.*)", re.MULTILINE)
 _NUMBERED_LINK = re.compile(r"(?:\[\d{1,4}\])+")
 _BRACKETED_MATH = re.compile(
-    r"\\\((?=((?:[^\n]){1,400}?)\\\))|\\\[(?=((?:(?!\n\s*\n).){1,2000}?)\\\])", re.DOTALL
+    r"\\\((?=((?:(?!\\\()[^\n]){1,400}?)\\\))|\\\[(?=((?:(?!\n\s*\n|(?<!\\)\\\[).){1,2000}?)\\\])", re.DOTALL
 )
 _PRICE = re.compile(r"\$(?=\d[\d,.]*+[^$\n]{0,200}+\$\d)")
 
 
 def read_markdown(source: Source, parts: Iterable[tuple[int, int]] = ()) -> Document:
     """Each of the `parts` is parsed on its own, as the cells of a notebook are."""
+    refuse_more_markup(source.text)
     reader = _Reader(source)
     for start, end in parts or [(0, len(source.text))]:
         reader.read(start, end)

@@ -43,6 +43,7 @@ class Body:
         self._is_code = False
         self._language = ""
         self._list_depth = 0
+        self._is_sole_item = False
         self._notes: set[str] = set()
 
     def read(self, root: Element) -> None:
@@ -53,7 +54,9 @@ class Body:
         text, self._text = self._text.build(), TextBuilder()
         if text.chars.strip():
             role = self._role
-            if role == _Role() and (depth := heading_depth(text.chars)):
+            # Markdown makes a list of one item from a heading such as "3. Results".
+            marker = f"{role.number}. " if role.number and self._is_sole_item else ""
+            if (marker or role == _Role()) and (depth := heading_depth(marker + text.chars)):
                 role = _Role(BlockKind.HEADING, depth)
             self.blocks.append(Block(role.kind, text, role.depth, role.key, role.number))
             if role.kind is BlockKind.ITEM:
@@ -179,11 +182,13 @@ class Body:
     def _list(self, listing: Element) -> None:
         first = listing.get("start")[:9]
         count = int(first) if first.isdecimal() else 1
+        is_sole = len(listing.elements) == 1 and not self._list_depth
         self._list_depth += 1
         for child in listing.children:
             if isinstance(child, Span):
                 inline.add_chars(self._text, child)
             elif child.tag == "li" and listing.tag == "ol":
+                self._is_sole_item = is_sole
                 self._block(child, str(count))
                 count += 1
             else:

@@ -10,7 +10,7 @@ from tieout.errors import TieoutError
 from tieout.model.document import Document, Source
 from tieout.model.report import Skipped
 
-MOST_TAGS = 1_000_000
+MOST_TAGS = 500_000
 
 _CHARSET = re.compile(rb"<meta\s[^<>]{0,200}?charset\s*=\s*[\"']?([\w-]{1,40})", re.IGNORECASE)
 _CUT_SHORT = "the page is cut short, or a tag in it never ends; the rest is not read"
@@ -24,8 +24,8 @@ def encoding_of(data: bytes) -> webencodings.Encoding:
 
 
 def read_page(source: Source) -> Document:
-    if source.text.count("<") > MOST_TAGS:
-        raise TieoutError(f"has more than the limit of {MOST_TAGS:,} tags")
+    if source.text.count("<") + source.text.count("&") > MOST_TAGS:
+        raise TieoutError(f"has more than the limit of {MOST_TAGS:,} tags and entities")
     tree, body = Tree(source, is_page=True), Body()
     tree.read(0, len(source.text))
     if not tree.root.elements or re.match(r'\s*\{\s*"', source.text):

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tieout.documents.latex.commands import is_built_in
-from tieout.documents.latex.tokens import Cursor, Kind, Token, tokenize
+from tieout.documents.latex.tokens import MOST_TOKENS, Cursor, Kind, Token, tokenize
+from tieout.documents.limits import refuse_more_text
 from tieout.errors import TieoutError
 from tieout.model.document import Source, Span
 from tieout.model.report import Skipped
 
-MOST_TOKENS = 2_000_000
 MOST_EXPANSIONS = 200_000
 MOST_INPUTS = 2_000
 
@@ -35,6 +35,8 @@ class Expander:
         self.skipped: list[Skipped] = []
         self.complete = True
         self._load = load
+        self._length = len(main.text)
+        self._found: dict[str, bool] = {}
         self._macros: dict[str, _Macro] = {}
         self._embedded: dict[str, Span] = {}
         self._parents: dict[Source, Source] = {}
@@ -95,11 +97,15 @@ class Expander:
     def _exists(self, path: str) -> bool:
         if path.removesuffix(".tex") in self._embedded:
             return True
-        try:
-            self._load(path, ".tex")
-        except TieoutError:
-            return False
-        return True
+        if path not in self._found:
+            try:
+                self._load(path, ".tex")
+                self._found[path] = True
+            except TieoutError:
+                self._found[path] = False
+            if len(self._found) > MOST_INPUTS:
+                raise TieoutError(f"asks for more than {MOST_INPUTS:,} files")
+        return self._found[path]
 
     def _store(self, name: str, macro: _Macro) -> None:
         uses_internals = any(token.kind is Kind.COMMAND and "@" in token.text for token in macro.body)
@@ -138,6 +144,8 @@ class Expander:
         for token in macro.body:
             if token.kind is Kind.PARAMETER and 1 <= int(token.text[1]) <= len(arguments):
                 body += arguments[int(token.text[1]) - 1]
+                if len(body) > MOST_TOKENS:
+                    break
             else:
                 body.append(Token(token.kind, token.text, token.span, name, call.used_at or call.span))
         self._expansions += 1
@@ -170,6 +178,8 @@ class Expander:
             ancestor = self._parents.get(ancestor)
         if len(self.sources) > MOST_INPUTS:
             raise TieoutError(f"includes more than {MOST_INPUTS:,} files")
+        self._length += len(source.text)
+        refuse_more_text(self._length)
         self._parents[source] = token.span.source
         self.sources.append(source)
         self._cursor.push(self._tokens(source))

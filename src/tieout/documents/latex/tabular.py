@@ -4,10 +4,10 @@ import re
 
 from tieout.documents.latex.inline import skip_row_spacing, text_of
 from tieout.documents.latex.tokens import Cursor, Kind, Token
+from tieout.documents.limits import WIDEST_SPAN
 from tieout.model.document import Cell, Text
 
 _ROW_ENDS = frozenset({"\\\\", "\\tabularnewline"})
-_WIDEST_SPAN = 200
 
 
 def read_tabular(body: list[Token]) -> tuple[tuple[tuple[Cell, ...], ...], list[Text]]:
@@ -48,7 +48,7 @@ def _cell(tokens: list[Token]) -> Cell:
             cursor.optional()
             cursor.argument()
             cursor.optional()
-            extent = min(int(count[0]), _WIDEST_SPAN) if count else 1
+            extent = min(int(count[0]), WIDEST_SPAN) if count else 1
             columns, rows = (
                 (max(1, extent), rows) if token.text == "\\multicolumn" else (columns, extent or 1)
             )

@@ -6,7 +6,14 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
+from tieout.errors import TieoutError
 from tieout.model.document import Source, Span
+
+MOST_TOKENS = 2_000_000
+"""A thesis of 500 pages has a third as many."""
+DEEPEST = 100
+_MOST_REREAD = 3 * MOST_TOKENS
+"""A command takes its argument and may put it back, so what nested commands hold is read many times."""
 
 
 class Kind(Enum):
@@ -57,6 +64,8 @@ def tokenize(source: Source, start: int = 0, end: int | None = None, comments: b
     while match := _TOKEN.match(source.text, start, end):
         start = match.end()
         name = match.lastgroup or ""
+        if len(tokens) > MOST_TOKENS:
+            raise TieoutError(f"has more than the limit of {MOST_TOKENS:,} words and signs")
         if name == "COMMENT" and not comments:
             start = match.start() + 1
             tokens.append(Token(Kind.TEXT, "%", Span(source, match.start(), start)))
@@ -73,6 +82,7 @@ class Cursor:
 
     def __init__(self, tokens: Iterable[Token]) -> None:
         self._stack = list(tokens)[::-1]
+        self._reread = 0
 
     def __bool__(self) -> bool:
         return bool(self._stack)
@@ -82,6 +92,9 @@ class Cursor:
 
     def push(self, tokens: list[Token]) -> None:
         self._stack += reversed(tokens)
+        self._reread += len(tokens)
+        if self._reread > _MOST_REREAD:
+            raise TieoutError("its commands are nested too deeply, or their arguments never end")
 
     def peek(self) -> Token | None:
         """Return the next token that is not a space."""
@@ -141,9 +154,12 @@ class Cursor:
         body, depth = [], 0
         while self._stack:
             token = self.next()
-            if depth == 0 and token.is_symbol(closer):
+            if token.text == closer and depth == 0 and token.kind is Kind.SYMBOL:
                 break
-            depth += token.is_symbol("{") - token.is_symbol("}")
+            if token.kind is Kind.SYMBOL:
+                depth += (token.text == "{") - (token.text == "}")
+                if depth > DEEPEST:
+                    raise TieoutError(f"its braces are nested more than {DEEPEST} levels deep")
             body.append(token)
         return body
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from tieout.documents.code_blocks import is_output
+from tieout.documents.code_blocks import is_printed_output
 from tieout.documents.gaps import CODE, skipped_in
 from tieout.documents.limits import extent
 from tieout.documents.office.drawings import label_of, read_graphic
@@ -187,7 +187,7 @@ class _Reader:
 
     def _end_code(self) -> None:
         chars = "\n".join(self._code)
-        if chars.strip() and is_output("", chars):
+        if chars.strip() and is_printed_output(chars):
             self.transcript.lines(chars, [(0, self._code_place)])
         elif re.search(r"\d", chars):
             self.gaps.append((self._code_place, CODE))

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from statistics import median
 
-from tieout.documents.code_blocks import is_output
+from tieout.documents.code_blocks import is_printed_output
 from tieout.documents.pdf.grid import Grid
 from tieout.documents.pdf.lines import CAPTION
 from tieout.documents.pdf.page import Line, Word
@@ -17,8 +17,6 @@ from tieout.model.document import BlockKind
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _LEADER = re.compile(r"(?:\. ?){5,}\s*\d+$")
-_COMMAND = re.compile(r" --?[a-z][\w-]*(?:[ =]|$)| \\$|; (?:do|then)$|^(?:python3?|pip|bash|cd|git|export) ")
-_SHELL = re.compile(rf"{_COMMAND.pattern}|^(?:#|--?[a-z]|[A-Z_][A-Z\d_]*=)|^\D*$")
 
 
 class Transcriber:
@@ -86,7 +84,7 @@ class Transcriber:
                 )
                 reach = word.right
             chars += row + "\n"
-        if self._is_plain_text or (is_output("", chars) and not _is_script(chars)):
+        if self._is_plain_text or is_printed_output(chars):
             self.transcript.lines(chars, places, self._is_plain_text)
         elif re.search(r"\d", chars):
             self.pages_with_code.append(lines[0].page)
@@ -121,12 +119,6 @@ class Transcriber:
         return (
             f"{_ORDINALS[count - 1]} table" if count <= len(_ORDINALS) else f"table no. {count} of the page"
         )
-
-
-def _is_script(chars: str) -> bool:
-    """Print has lost the language of a block. A session has output between its commands, and is read."""
-    lines = [line.strip() for line in chars.splitlines() if line.strip()]
-    return all(_SHELL.search(line) for line in lines) and any(map(_COMMAND.search, lines))
 
 
 def _after(marker: str, words: list[Word]) -> list[Word]:
