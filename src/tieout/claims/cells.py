@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from tieout.claims.chosen import is_round, label_names_setting
+from tieout.claims.chosen import OUTCOME, is_round, label_names_setting
 from tieout.claims.citations import Citations, speaks_of_own_work
 from tieout.claims.figures import Figure, without_figures
 from tieout.claims.layout import LaidOutCell
@@ -111,9 +111,9 @@ def _setting(cell: LaidOutCell, figure: Figure, heading: str, in_setup: bool) ->
         in_setup
         and is_round(quantity)
         and (quantity.whole or cell.is_alone)
-        and METRICS.isdisjoint(words(heading))
+        and (METRICS | OUTCOME).isdisjoint(terms(heading))
     )
-    is_measured = not METRICS.isdisjoint(words(" ".join(cell.column_labels)))
+    is_measured = not METRICS.isdisjoint(terms(" ".join(cell.column_labels)))
     # "dropout" may also name a method, in a table of results whose caption gives the metric.
     is_measured |= not (in_setup or cell.is_alone or quantity.whole) and quantity.digits >= 3
     if is_configured or (label_names_setting(label, quantity) and not is_measured):

@@ -20,7 +20,8 @@ _MILESTONE = re.compile(
 )
 _REACHED_IN = re.compile(r" (?:\w+ ){1,2}(?:in|after|within) [\d,]+ (?:\w+ )?(?:steps|epochs|iterations)")
 _HARDWARE = re.compile(
-    r"\b(?:RAM|VRAM|GPUs?|CPUs?|NVIDIA|RTX|[AHV]100|Xeon|Ryzen|Intel|AMD|Apple|Hardware|cards?|disk|SSD|NVMe|(?:LP)?DDR\d\w*|EPYC|[Pp]rocessor|machine|node|Mac\w*)\b"
+    r"\b(?:RAM|VRAM|[Ss]ystem memory|GPUs?|CPUs?|NVIDIA|RTX|[AHV]100|Xeon|Ryzen|Intel|AMD|Apple|Hardware"
+    r"|cards?|disk|SSD|NVMe|(?:LP)?DDR\d\w*|EPYC|[Pp]rocessor|machine|node|Mac\w*)\b"
 )
 _SAMPLING_RATES = (8, 16, 22.05, 24, 32, 44.1, 48)
 _PROCESSORS = re.compile(r"[ -](?:(?:logical|physical|performance|efficiency|CPU|GPU)\b|v?CPUs?\b|cores?\b)")
@@ -83,6 +84,6 @@ def is_criterion(figure: Figure, before: str, after: str) -> bool:
     )
     if is_performance and not _CONDITION.search(before):
         return False
-    return bool(re.search(r"(?:^|[^\W\dp]\)?[|}]{0,2})\s?[<>≤≥]=? $|∈\s?[\[(]$", before)) and is_round(
-        quantity
-    )
+    return bool(
+        re.search(r"(?:^|[^\W\dp]\)?[|}]{0,2})\s?[<>≤≥]=? $|\([≤≥]$|∈\s?[\[(]$", before)
+    ) and is_round(quantity)

@@ -8,7 +8,7 @@ from tieout.claims.chosen import is_round, label_names_setting
 from tieout.model.document import Cell, Table
 from tieout.numbers.grammar import Notation, find_numbers
 from tieout.text.cues import METRICS
-from tieout.text.terms import words
+from tieout.text.terms import terms
 
 _PLACEHOLDER = re.compile(r"[\W_]*|tbd|todo|n/?a|nan|oom|none|null|baseline|ref\.?", re.IGNORECASE)
 _LONGEST_LABEL = 80
@@ -159,7 +159,9 @@ def _is_condition(header: str, values: list[str], column: int, notation: Notatio
     """Tell a column of numbers that name the rows, such as sizes or seeds, from one of results."""
     quantities = [next(find_numbers(text, notation)).quantity for text in values]
     if column == 0:
-        return METRICS.isdisjoint(words(header)) and all(
+        return METRICS.isdisjoint(terms(header)) and all(
             q.whole or is_round(q) or q.digits <= 3 for q in quantities
         )
+    if not any(q.whole or is_round(q) or q.digits < 3 for q in quantities):
+        return False  # "dropout" may also name a method
     return all(label_names_setting(header, quantity) for quantity in quantities) and len(values) > 1

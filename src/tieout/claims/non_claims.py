@@ -29,12 +29,14 @@ _MONTH = (
 )
 _DATE_BEFORE = re.compile(rf"\b{_MONTH} $")
 _DATE_AFTER = re.compile(
-    rf" {_MONTH}| ?[年月日년월일章节節]|\.(?:py|md|txt|json|csv|log|png|x)\b|/[A-Za-z_]+[/.]\w"
+    rf" {_MONTH}| ?(?:[年月日년월일章节節]|季度|분기)|\.(?:py|md|txt|json|csv|log|png|x)\b|/[A-Za-z_]+[/.]\w"
 )
 _IDENTIFIER = re.compile(
     r"(?:arxiv|doi|isbn|abs)[:/ ]\s*\S*$|[A-Za-z_.]+/[\w.]+/$|[A-Za-z]{2}\S*[^\W\d]\d*:$|(?:==|>=) ?$", re.I
 )
 _CITATION = re.compile(r"\[\^?[1-9]\d{0,2}(?:\s?[,;–-]\s?[1-9]\d{0,2})*\]")
+_PATTERN = re.compile(r"[\])]\{[\d,]*\0[\d,]*\}|\[\S*(?:\0-9|0-\0)[A-Za-z_]")
+"""A regular expression's count or class of digits, with a NUL in the number's place."""
 _NAME_THEN_SLASH = re.compile(r"[A-Za-z][-@]?\d+(?:/\d+)*/$|\+\+$")
 _ITEM_FOLLOWS = re.compile(r"[\n:;,.] ?\(?$|\b(?:and|or|includes?|are|namely) \($")
 _COUNTED = re.compile(r"\s?(?!vs\b|is\b|was\b|has\b|as\b|uses\b|shows\b)[a-z]+s\b")
@@ -62,6 +64,8 @@ def is_claim(text: Text, number: Written) -> bool:
     ):
         return False
     if is_bare and quantity.whole and re.search(r"[A-Za-z]\($", before) and after.startswith(")"):
+        return False
+    if quantity.unit is None and _PATTERN.search(f"{before[-12:]}\0{after[:8]}"):
         return False
     if is_bare and quantity.whole and _in_citation(chars, number):
         return False
@@ -143,7 +147,12 @@ def _is_part_of_name(before: str, after: str, number: Written) -> bool:
         and quantity.unit is None
         and re.search(r"(?:[A-Za-z][- ]?[\d.]+|[A-Z]\w+)[ :]$", before)
     ):
-        return quantity.scale >= 1e9 and not re.search(r": $", before) and not after.startswith(" param")
+        is_suffixed = number.end - number.start < len("1 billion")  # unlike "About 1 billion people"
+        return (
+            is_suffixed
+            and quantity.scale >= 1e9
+            and not (before.endswith(": ") or after.startswith(" param"))
+        )
     if not (name := _PRODUCT.search(before)) or quantity.signed or quantity.scale != 1:
         return False
     if quantity.unit and quantity.dimension is not Dimension.TIMES:
@@ -171,7 +180,8 @@ def _is_part_of_name(before: str, after: str, number: Written) -> bool:
         return quantity.value < 100 or bool(
             re.fullmatch(r"[RG]TX|RX|Xeon|Gold|Silver|Platinum|EPYC|ISO|RFC|IEEE|HTTP", name[1])
         )
-    return is_proper and is_mid_sentence and is_small and not _COUNTED.match(after)
+    is_release = quantity.unit is None and quantity.step == 0.1 and name[1].endswith(".js")
+    return is_proper and is_mid_sentence and (is_small or is_release) and not _COUNTED.match(after)
 
 
 def _is_algebra(before: str, after: str, number: Written) -> bool:

@@ -48,6 +48,13 @@ _CHOOSING = re.compile(
     re.IGNORECASE,
 )
 _ASSIGNMENT = re.compile(r"(?<![\w^])([^\W\d](?:\w*_\{?\w+)?)\}?\s?(?:=|∈\s?[{\[])\s?[\"']?$")
+_CONFIGURED = re.compile(r"(?<![\w^])([a-z]+(?:_[a-z]+)+): $")
+_SWEEP = re.compile(
+    r"\b(?:sweep\w*|swept|var(?:y|ying)|we varied|grid search\w*)\b[^.;:()]{0,30}"
+    r"\b(?:from|over|between) (?:[\d.,]+ ?\S{0,3} (?:to|and) )?$",
+    re.IGNORECASE,
+)
+_REACHED_AT = re.compile(r"\b(?:at|by|after|around|until|to|in) \w+ $")
 _NOUN_END = re.compile(r"\b(?:of|in|on|for|with|to|and|at|than|from|by|is|was)\b")
 _LABEL_END = re.compile(r"[^\W\d]\d?\W{0,4}(?:of|is|was|to|at|de)?\W{0,4}$")
 _CONDITIONAL = re.compile(r"\b(?:if|unless|until|must|should|requires?)\b[^,;.]*$", re.IGNORECASE)
@@ -59,7 +66,8 @@ _QUALIFIED = re.compile(
 _POSITIONS = PARAMETERS - term_set("k n") | term_set("order size")
 _DATA = term_set(
     "sample example image question prompt problem task query "
-    "instance document sentence pair patient participant n"
+    "instance document sentence pair patient participant n article volume scan utterance clip video "
+    "recording passage molecule trajectory comparison"
 )
 _ALWAYS_DESIGN = term_set(
     "seed fold gpu dataset model method baseline scenario benchmark run trial layer thread worker"
@@ -75,6 +83,8 @@ def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) ->
     before, after = plain_spaces(before), plain_spaces(after)
     if figure.parts == (Part.SPREAD,) and quantity.whole and not SPREAD.isdisjoint(words(after[:20])):
         return ""
+    if quantity.whole and _names_a_kind(figure, after):
+        return _known(words(after[:20])[:1])
     if figure.parts[-1] is Part.DENOMINATOR:
         return "" if NEVER_MEASURED.intersection(words(before[-20:])[-1:]) else None
     if (
@@ -100,13 +110,10 @@ def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) ->
         is_plain = is_chosen or quantity.whole or (around.prior[-1] in NEVER_MEASURED and not quantity.unit)
         is_computed = re.search(r"effective|global", around.lead, re.IGNORECASE)
         return ("" if is_computed else _known(around.prior[-2:])) if is_plain else None
-    if (name := _ASSIGNMENT.search(before)) and _is_assigned(name[1], is_chosen, in_setup):
+    name = _ASSIGNMENT.search(before) or _CONFIGURED.search(before)
+    if name and _is_assigned(name[1], is_chosen or quantity.value in (1, 10, 100), in_setup):
         return parameter_named(name[1])
-    if (
-        quantity.whole
-        and quantity.unit is None
-        and (re.search(r"\d\s?[×x]\s?$", before) or re.match(r"\s?[×x]\s?\d", after))
-    ):
+    if (quantity.whole and _is_a_side(quantity, before, after)) or (is_chosen and _SWEEP.search(before)):
         return ""
     if quantity.whole and quantity.unit is None and _is_position_or_data_size(around, in_setup):
         return ""
@@ -130,6 +137,24 @@ def setting_in_prose(figure: Figure, before: str, after: str, in_setup: bool) ->
     is_named = CHOSEN_IF_ROUND.intersection((*around.prior[-1:], *around.noun[:1]))
     in_setup = in_setup and not (quantity.unit and not quantity.whole) and not _is_timed(around, quantity)
     return "" if in_setup or (is_named and (is_count or term_for("probability") in is_named)) else None
+
+
+def _names_a_kind(figure: Figure, after: str) -> bool:
+    """Recognise "4/8-bit" and "a 128K context", whatever the sentence goes on to do with them."""
+    quantity = figure.numbers[-1].quantity
+    if quantity.unit or not is_round(quantity):
+        return False
+    is_window = quantity.scale > 1 and re.match(r"\+?\W{0,2}(?:token )?(?:context|window)\b", after)
+    return bool(is_window or re.match(r"-(?:bit|shot|layer|way|dim\w*|gram|class|core|node|chunk)\b", after))
+
+
+def _is_a_side(quantity: Quantity, before: str, after: str) -> bool:
+    """Recognise the parts of "224 × 224 × 3"."""
+    if quantity.dimension is Dimension.TIMES:
+        return after[:1].isdigit()
+    return quantity.unit is None and bool(
+        re.search(r"\d\s?[×x]\s?$", before) or re.match(r"\s?[×x]\s?\d", after)
+    )
 
 
 class _Around(NamedTuple):
@@ -177,10 +202,11 @@ def _is_assigned(name: str, is_chosen: bool, in_setup: bool) -> bool:
 
 def _is_position_or_data_size(around: _Around, in_setup: bool) -> bool:
     """Recognise "at step 3125" and "7,442 images", which need not be round to have been given."""
+    if re.search(r"[^\W\ds] $", around.lead) and around.prior[-1:] and around.prior[-1] in _POSITIONS:
+        # "Converged at step 3125" is a result, but "step 3125 is the best" only names the step.
+        return not (around.has_outcome and _REACHED_AT.search(around.lead))
     if around.has_outcome:
         return False
-    if re.search(r"[^\W\ds] $", around.lead) and around.prior[-1:] and around.prior[-1] in _POSITIONS:
-        return True
     label = around.prior[-1:] if re.search(r"[:=]\s?$", around.lead) else ()
     nouns = (_DESIGN - term_set("parameter token") if in_setup else _DATA).intersection(
         (*around.noun[:2], *label)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tieout.claims.names import Names
 from tieout.model.statement import Terms
-from tieout.text.terms import blend
+from tieout.text.cues import METRICS
+from tieout.text.terms import GENERIC, blend, term_set, words
 
 OWN = 1.0
 EARLIER = 0.7
@@ -37,6 +38,8 @@ _BOUNDARY = re.compile(
 _MARGIN = re.compile(r"\bby(?= (?:about |up to |only )?[~≈]?\0)")
 """The 5% of "beats the baseline by 5%" is not the baseline's."""
 _RESPECTIVELY = re.compile(r"respective|分别|それぞれ|각각|соответственно")
+_PLACE = re.compile(r"\b(?:on|in|for|under) [^;]+$")
+_FILLERS = (GENERIC - METRICS) | term_set("mean final best train validation test reach achieve")
 _HOLE = "\0"
 
 
@@ -93,7 +96,31 @@ def subjects_in(sentence: str, figures: Sequence[tuple[int, int]], names: Names)
             parts.append((found, weight))
         own_words = " ".join(clauses[at].text for at in sorted(own))
         subjects.append(Subject(blend(*parts), blend(*against), own_words, is_reference))
+    for at in range(1, len(subjects)):
+        subjects[at - 1 : at + 1] = _sharing(subjects[at - 1], subjects[at], names)
     return subjects
+
+
+def _sharing(first: Subject, second: Subject, names: Names) -> tuple[Subject, Subject]:
+    """In "X has an accuracy of 0.9 and a loss of 0.2 on Y", both figures are X's, and both are on Y."""
+    place = _PLACE.search(second.own_words)
+    named = set(words(second.own_words[: place.start()] if place else second.own_words)) - _FILLERS
+    if (
+        not named
+        or not named <= METRICS.difference(words(first.own_words))
+        or first.is_reference
+        or second.is_reference
+        or (place and _PLACE.search(first.own_words))
+    ):
+        return first, second
+    inherited = {
+        term: min(weight, JUST_BEFORE) for term, weight in first.terms.items() if term not in METRICS
+    }
+    trailing = names.terms(place[0]) if place else {}
+    return (
+        first._replace(terms=blend((first.terms, 1.0), (trailing, JUST_BEFORE))),
+        second._replace(terms=blend((second.terms, 1.0), (inherited, 1.0))),
+    )
 
 
 def split_comparison(text: str, names: Names) -> tuple[Terms, Terms]:

@@ -19,7 +19,8 @@ SPREAD = term_set("std stderr ci variance deviation spread sigma stdev moe")
 _METRIC_GROUPS = (
     term_set("loss"),
     term_set("perplexity"),
-    term_set("accuracy f1 precision recall auc em bleu rouge dice iou ndcg mrr"),
+    term_set("accuracy f1 precision recall auc em dice iou"),
+    *map(term_set, ("bleu", "rouge", "ndcg", "mrr")),
     term_set("time latency"),
     term_set("memory"),
 )

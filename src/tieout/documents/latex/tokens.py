@@ -59,7 +59,7 @@ _TOKEN = re.compile(
 
 def tokenize(source: Source, start: int = 0, end: int | None = None, comments: bool = True) -> list[Token]:
     """With `comments` off, % is a percent sign, as people mean it in Markdown's math."""
-    tokens = []
+    tokens: list[Token] = []
     end = len(source.text) if end is None else end
     while match := _TOKEN.match(source.text, start, end):
         start = match.end()
