@@ -116,12 +116,7 @@ def examine(
     claims = [with_tolerances(document, extract(document, aliases), policy) for document in documents]
     statements = [statement for found in claims for statement in found.statements]
 
-    wanted = Wanted(
-        [source for document in documents for source in document.sources],
-        stated=[bounds for statement in statements for bounds in _worth_keeping(statement, tolerance)],
-        anywhere=[published_interval(statement.quantity) for statement in statements],
-        progress=progress,
-    )
+    wanted = wanted_by(documents, statements, tolerance)._replace(progress=progress)
     runs = list(dict.fromkeys([*runs, *filter(is_run, roots)]))
     not_evidence = [*runs, *notes, *without, *filter(None, [plan, policy.file])]
     roots = [root for root in roots if root not in runs]
@@ -182,6 +177,14 @@ def examine(
         runs=runs,
         policy=policy,
         held={file.path.as_posix(): file.content or b"" for file in held},
+    )
+
+
+def wanted_by(documents: Sequence[Document], statements: Sequence[Statement], tolerance: float) -> Wanted:
+    return Wanted(
+        [source for document in documents for source in document.sources],
+        stated=[bounds for statement in statements for bounds in _worth_keeping(statement, tolerance)],
+        anywhere=[published_interval(statement.quantity) for statement in statements],
     )
 
 

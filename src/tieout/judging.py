@@ -43,7 +43,7 @@ def judge_all(
         False: observations,
         True: [o for o in observations if o not in in_prose] if in_prose else observations,
     }
-    mentioned = _mentioned(claims)
+    mentioned = mentioned_in(claims)
     matches = [
         match(alike, data[is_report], mentioned, tolerance)
         for is_report, alike in grouped(readings, lambda reading: reading.is_report).items()
@@ -76,6 +76,6 @@ def _amended(claims: Claims, reading: Reading) -> Claims:
     return claims._replace(statements=reading.statements, sections=sections)
 
 
-def _mentioned(claims: Sequence[Claims]) -> set[str]:
+def mentioned_in(claims: Sequence[Claims]) -> set[str]:
     found = {term for document in claims for statement in document.statements for term in statement.subject}
     return found.union(*(terms(sentence.text) for document in claims for sentence in document.sentences))

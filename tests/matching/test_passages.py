@@ -284,3 +284,53 @@ def test_data_in_a_tool_s_message_is_evidence_beside_other_data(check):
     log = [{"role": "tool", "tool_call_id": "1", "content": quote}]
     report = check("The current price of NVRK is $182.41.", {"log.json": log})
     assert [claim.verdict for claim in report.claims] == ["verified"]
+
+
+def test_a_failing_number_names_the_figure_for_its_subject(check):
+    (claim,) = results(check("Norvik's operating margin was 14.9%.", search(HARBOUR, AIRLINE)))
+    assert "has 11.3%" in claim.reason
+    assert [(e.quote, e.role) for e in claim.evidence] == [("Its operating margin was 11.3%.", "rival")]
+
+
+def test_a_rate_and_the_amount_that_it_leads_to_are_no_range(check):
+    assert all_pass(
+        check("Norvik sold 1.6 million cars.", search("Norvik's sales grew 10% to 1.6 million cars."))
+    )
+
+
+def test_negative_growth_is_a_fall(check):
+    assert all_pass(check("Norvik's sales decreased 16.7%.", search("Norvik's sales growth was -16.7%.")))
+
+
+def test_billions_in_words_are_no_part_of_a_name(check):
+    report = check("About 1.4 billion people ride Norvik's ferries.", search(HARBOUR))
+    assert verdicts(report) == ["unsupported"]
+
+
+def test_the_gap_between_two_rates_is_no_rate_of_growth(check):
+    page = search("Norvik's freight grew 16.6% while Norvik's mail grew 1.3%.")
+    assert not all_pass(check("Norvik's freight grew 15.3%.", page))
+    assert all_pass(check("Norvik's freight grew 15.3 percentage points faster than its mail.", page))
+
+
+@pytest.mark.parametrize(("share", "expected"), [("65%", "derived"), ("59%", "unsupported")])
+def test_a_share_of_a_whole_that_was_given_earlier(check, share, expected):
+    pages = search("World car sales were 17 million.", "China bought 11 million cars.")
+    text = f"World car sales were 17 million.\n\nChina bought 11 million cars, or {share} of the total."
+    assert verdicts(check(text, pages)) == ["verified", "verified", expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_a_result"),
+    [
+        ("This report draws on 14 sources.", False),
+        ("**Confidence:** 8/10", False),
+        ("Here is a summary in 112 words.", False),
+        ("We recommend a pilot with 500 customers.", False),
+        ("The harbour's charter has 112 words.", True),
+        ("We recommend Norvik, whose fleet grew 23.7%.", True),
+        ("Norvik buys fuel from 14 sources [1].", True),
+    ],
+)
+def test_what_a_report_says_of_itself_or_advises_is_no_result(check, text, is_a_result):
+    assert bool(results(check(text + REFERENCES, search(HARBOUR, AIRLINE)))) is is_a_result

@@ -97,3 +97,21 @@ def test_exactly_the_swapped_cells_fail(check, digits, order):
     a, b = sorted(order[:2])
     cells[a], cells[b] = cells[b], cells[a]
     assert [at for at, v in enumerate(verdicts(check(table(*rows()), files))) if v != "verified"] == [a, b]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mixup reaches an accuracy of 87.31% with a loss of {}.",
+        "The accuracy of mixup is 87.31%, and its loss is {}.",
+    ],
+)
+def test_a_second_metric_in_a_sentence_has_the_subject_of_the_first(check, text):
+    assert all_pass(check(text.format(0.4177), SCORES))
+    assert verdicts(check(text.format(0.4689), SCORES)) == ["verified", "misattributed"]
+
+
+def test_a_value_is_no_repeat_of_another_metric_s(check):
+    files = {"scores.json": {"mixup": {"rouge": 0.7478}}}
+    text = "Mixup with warm starts has a ROUGE of 0.7478.\n\nMixup with warm starts has a BLEU of 0.75."
+    assert verdicts(check(text, files)) == ["verified", "unsupported"]

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from tieout.matching import columns, company, pairs, sentence_arithmetic
 from tieout.matching.changes import note_changes
+from tieout.matching.comparisons import Comparisons
 from tieout.matching.formulas import Judgements
 from tieout.matching.grouping import grouped
 from tieout.matching.index import Index
@@ -29,6 +30,7 @@ def derive_all(
     sentences = grouped(searches, lambda s: s.sentence)
     results = [statement for statement in searches if statement.kind == "result" and statement in suggested]
     columns.derive([searches[statement] for statement in results], suggested, judgements)
+    comparisons = Comparisons(searches, judgements)
 
     def derived(search: Search, around: list[Statement]) -> Judgement | None:
         statement = search.statement
@@ -40,7 +42,7 @@ def derive_all(
             search.is_change or statement.quantity.unit or judgements[statement].doubt is not Doubt.RIVAL
         )
         if may_be_a_pair and (found is None or found.verdict == "unsupported"):
-            return pairs.derive(search, siblings, suggested[statement]) or found
+            return pairs.derive(search, siblings, suggested[statement]) or comparisons.derive(search) or found
         return found
 
     for passage in grouped(searches, lambda s: s.sentence if s.place else s.sentence.passage).values():

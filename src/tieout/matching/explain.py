@@ -102,6 +102,10 @@ def doubted(search: Search, hit: Hit, doubt: Doubt, why: str) -> Judgement:
     )
 
 
+def coincidence(search: Search, hit: Hit) -> Judgement:
+    return doubted(search, hit, Doubt.COINCIDENCE, "which may be a coincidence")
+
+
 def outranked(search: Search, hit: Hit, rival: Rival, is_real: bool) -> Judgement:
     """`is_real` says that the value's other occurrence is no coincidence."""
     observation, other = search.index.observations[hit.at], search.index.observations[rival.at]
@@ -117,6 +121,26 @@ def outranked(search: Search, hit: Hit, rival: Rival, is_real: bool) -> Judgemen
         rival=other,
         doubt=Doubt.RIVAL,
         corrected=other.value * rival.factor if rival.is_clear else None,
+    )
+
+
+def misplaced(search: Search, hit: Hit, rival: Rival | None, line: int | None, is_accused: bool) -> Judgement:
+    """`line` is where the document gives the same value to a subject with a better right to it."""
+    observation = search.index.observations[hit.at]
+    other = search.index.observations[rival.at] if rival else None
+    reason = f"the value is {named(observation).rstrip(',')}"
+    reason += f", which line {line} gives to another subject" if line else ""
+    if rival and other:
+        fits = "for this subject" if is_accused and rival.is_clear else "and fits the subject better"
+        reason += f"; {named(other)} has {_value(other, rival.factor)} {fits}"
+    return Judgement(
+        verdict="misattributed" if is_accused else "unsupported",
+        reason=reason,
+        support=observation,
+        factor=hit.factor,
+        rival=other,
+        doubt=Doubt.RIVAL,
+        corrected=other.value * rival.factor if rival and other and is_accused and rival.is_clear else None,
     )
 
 

@@ -40,6 +40,10 @@ class View(NamedTuple):
     def part(self, which: slice | Ints) -> "View":
         return View(self.sizes[which], self.ids[which], self.factors[which], self.costs[which])
 
+    def followed_by(self, other: "View") -> "View":
+        """The result is not sorted."""
+        return View._make(np.concatenate(parts) for parts in zip(self, other, strict=True))
+
 
 class Index(Postings):
     """An observation is known by its place in `observations`, which also indexes the arrays."""

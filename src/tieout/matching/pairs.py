@@ -30,7 +30,8 @@ TRIED_PAIRS = 3.0
 """Pairs are so many that their competition counts this much more than that of stored values."""
 
 
-def _formulas(search: Search) -> list[tuple[Formula, float]]:
+def likely_formulas(search: Search) -> list[tuple[Formula, float]]:
+    """Return the formulas on two values that could give this number, each with its cost."""
     quantity = search.statement.quantity
     is_change = search.is_change or quantity.signed
     if quantity.dimension is Dimension.TIMES or (
@@ -65,7 +66,7 @@ class _Results(NamedTuple):
 def _results(search: Search, pairs: Pairs) -> Iterator[_Results]:
     index, unit = search.index, search.statement.quantity.unit
     a, b = index.values[pairs.first], index.values[pairs.second]
-    for formula, cost in _formulas(search):
+    for formula, cost in likely_formulas(search):
         scale: Floats | float = 1.0
         if formula is DIFFERENCE and unit:
             stored = [index.observations[at].unit for at in pairs.first.tolist()]
@@ -94,7 +95,7 @@ def _results(search: Search, pairs: Pairs) -> Iterator[_Results]:
 def derive(search: Search, siblings: Siblings, extra: Terms) -> Judgement | None:
     """`extra` holds what the table or the sentence's other numbers suggest."""
     statement, index = search.statement, search.index
-    if statement.part in (Part.SPREAD, Part.NUMERATOR, Part.DENOMINATOR) or not _formulas(search):
+    if statement.part in (Part.SPREAD, Part.NUMERATOR, Part.DENOMINATOR) or not likely_formulas(search):
         return None
     said = {term: weight for term, weight in search.said().items() if term not in cues.CHANGE}
     pairs = siblings.pairs(search.scores(said, extra), said, statement.against)

@@ -90,6 +90,13 @@ class Postings:
         self._postings: dict[str, Ints] = {}
         self._masks: dict[str, Mask] = {}
         self._terms: dict[int, frozenset[str]] = {}
+        self._identities: dict[tuple[str, tuple[Facet, ...]], int] = {}
+        self._identity_of: dict[Record, int] = {}
+        self.facets = self._records_with.keys()
+        self.key_sizes = np.bincount(self.key_ids)
+        self.taught: set[str] = set()
+        self.lessons = 0
+        """Grows whenever a term's observations change."""
 
     def posting(self, term: str) -> Ints:
         """Return, sorted, the observations that have a term."""
@@ -138,13 +145,17 @@ class Postings:
 
     def teach(self, ids: Ints, taught: Iterable[str]) -> None:
         """Let these observations be found by the document's own words for them."""
+        self.lessons += 1
         for term in taught:
+            self.taught.add(term)
             self._set(term, _union(self.posting(term), ids))
             self._postings.pop(LOOSE + term, None)
             self._masks.pop(LOOSE + term, None)
 
     def forget(self) -> None:
         """Drop what was taught: one document's names do not hold for the next."""
+        self.lessons += 1
+        self.taught.clear()
         self._postings.clear()
         self._masks.clear()
 
@@ -212,6 +223,14 @@ class Postings:
                 marks.add(f"{POSITION_MARK}{observation.position}")
             self._terms[at] = self.key_terms_of(at).union(marks, *map(facet_terms, observation.record.facets))
         return self._terms[at]
+
+    def identity_of(self, at: int) -> int:
+        """Return a number that is shared by all records with the same file and facets."""
+        record = self.observations[at].record
+        if record not in self._identity_of:
+            known = self._identities
+            self._identity_of[record] = known.setdefault((record.source, record.facets), len(known))
+        return self._identity_of[record]
 
     def with_key_of(self, at: int) -> Ints:
         return self._by_key.one(self.key_ids[at])

@@ -9,7 +9,7 @@ from tieout.matching.formulas import Judgements
 from tieout.matching.search import Search
 from tieout.model.judgement import Doubt
 from tieout.model.statement import LABEL, Part, Statement
-from tieout.text.cues import CHANGE, metric_groups
+from tieout.text.cues import CHANGE, are_other_metrics
 from tieout.text.terms import term_set
 
 MOST_COMPARED = 60
@@ -56,11 +56,8 @@ def _restates(search: Search, earlier: Search) -> bool:
     ):
         return False
     own, theirs = labels_of(a), labels_of(b)
-    kinds = metric_groups(own), metric_groups(theirs)
     compared = [{term for term, weight in s.against.items() if weight >= LABEL} for s in (a, b)]
-    if (all(kinds) and kinds[0].isdisjoint(kinds[1])) or (
-        all(compared) and compared[0].isdisjoint(compared[1])
-    ):
+    if are_other_metrics(own, theirs) or (all(compared) and compared[0].isdisjoint(compared[1])):
         return False
     shared = sum(min(weight, b.subject.get(term, 0.0)) for term, weight in own.items())
     return shared >= LEAST_SHARE * min(

@@ -69,9 +69,9 @@ def find_rival(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
     """Return an observation with another value that fits the subject clearly better than the hit."""
     return (
         _named_sibling(search, hit, weighing)
+        or _named_in_file(search, hit, weighing)
         or _better_fit(search, hit, weighing)
         or _named_key(search, hit, weighing)
-        or _named_in_file(search, hit, weighing)
     )
 
 
@@ -93,7 +93,7 @@ def _named_key(search: Search, hit: Hit, weighing: Weighing) -> Rival | None:
     ):
         has_other_value = not search.low <= abs(index.values[at] * hit.factor) <= search.high
         if has_other_value and _is_named_instead(search, hit, weighing, at, said):
-            return Rival(at, hit.factor, False)
+            return _named_rival(search, hit, weighing, at)
     return None
 
 
@@ -118,8 +118,14 @@ def _named_in_file(search: Search, hit: Hit, weighing: Weighing) -> Rival | None
             and _is_named_instead(search, hit, weighing, at, said)
             and is_alternative(search, at, hit.at, weighing.said, other.key == match.key)
         ):
-            return Rival(at, hit.factor, False)
+            return _named_rival(search, hit, weighing, at)
     return None
+
+
+def _named_rival(search: Search, hit: Hit, weighing: Weighing, at: int) -> Rival:
+    """The review hears only values of like size, so the name decides, unless its table expects the match."""
+    (aligned,) = differences(search.index, weighing.expected, hit.at, np.array([at]))
+    return Rival(at, hit.factor, False, is_stated=aligned.net >= 0)
 
 
 def _is_named_instead(search: Search, hit: Hit, weighing: Weighing, at: int, said: Difference) -> bool:
@@ -199,7 +205,7 @@ def _by_words(search: Search, hit: Hit, weighing: Weighing, contender: _Contende
         not is_own and contender.suggested < -SUGGESTED_AGAINST
     )
     if is_overruled and _is_stated_instead(search, hit, contender):
-        return rival
+        return rival._replace(is_stated=True)
     if (
         is_overruled
         or not _clears_bar(search, said, is_sibling)
@@ -261,7 +267,7 @@ def _named_sibling(search: Search, hit: Hit, weighing: Weighing) -> Rival | None
         is_sibling = len(differing) == 2 and len({facet.axis for facet in differing}) == 1
         has_other_value = not search.low <= abs(index.values[at] * hit.factor) <= search.high
         if is_sibling and has_other_value and said.lost < 0.2 and at not in weighing.taken:
-            return Rival(at, hit.factor, True)
+            return Rival(at, hit.factor, True, is_stated=True)
     return None
 
 

@@ -1,6 +1,7 @@
 """One statement's view of the evidence: how well each observation fits it, and which have its value."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,9 @@ class Hit(NamedTuple):
 
 
 class Search:
-    def __init__(self, index: Index, statement: Statement, tolerance: float, is_contested: bool) -> None:
+    def __init__(
+        self, index: Index, statement: Statement, tolerance: float, is_contested: bool = False
+    ) -> None:
         quantity = statement.quantity
         self.index = index
         self.statement = statement
@@ -78,6 +81,7 @@ class Search:
         self._slack = tolerance * abs(quantity.value)
         self.true_mean = np.nan
         """For the spread of a mean that does not hold: what the evidence has instead of that mean."""
+        self._said: tuple[int, dict[str, float]] = -1, {}
         self.view = index.view(quantity)
         self.own = terms(statement.own_words)
         self.is_change = _is_change(statement, self.own)
@@ -98,6 +102,11 @@ class Search:
 
     def said(self) -> dict[str, float]:
         """Return the statement's terms that the evidence knows."""
+        if self._said[0] != self.index.lessons:
+            self._said = self.index.lessons, self._known_terms()
+        return self._said[1]
+
+    def _known_terms(self) -> dict[str, float]:
         statement = self.statement
         subject = dict(statement.subject)
         for term in _RANGE_ENDS.get(statement.part, ()):
@@ -191,6 +200,10 @@ class Search:
             is_its_own = ((centres >= low) & (centres <= high)) | (index.centres[view.ids] == self.true_mean)
             rated += np.where(is_its_own, OWN_SPREAD_BONUS, np.where(np.isnan(centres), 0.0, -np.inf))
         return rated
+
+    def view_of(self, hits: Sequence[Hit]) -> View:
+        ids, factors = np.array([hit.at for hit in hits], np.intp), np.array([hit.factor for hit in hits])
+        return View(np.abs(self.index.values[ids] * factors), ids, factors, np.array([h.cost for h in hits]))
 
     def hits(self, most: int, said: Terms, *suggested: Terms) -> list[Hit]:
         """Return the best observations that have the value."""

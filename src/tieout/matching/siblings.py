@@ -24,7 +24,7 @@ ANCHOR_REACH = 1.3
 FAR_SIBLING_COST = 0.35
 """For each facet in which a sibling differs, beyond those of the closest."""
 RIVAL_LEAD = 0.8
-_BASELINES = dict.fromkeys(
+BASELINES = dict.fromkeys(
     term_set("baseline control base original default reference vanilla before total"), 0.35
 )
 
@@ -111,7 +111,7 @@ class Siblings:
             return None
         first = np.repeat(anchors, [len(ids) for ids, _ in found])
         second, costs = (np.concatenate(part) for part in zip(*found, strict=True))
-        other_side = blend((said, 0.6), (index.known(against), 1.0), (index.known(_BASELINES), 1.0))
+        other_side = blend((said, 0.6), (index.known(against), 1.0), (index.known(BASELINES), 1.0))
         gains = np.array(list(other_side.values())) @ (
             index.holds(other_side, second) & ~index.holds(other_side, first)
         )

@@ -34,9 +34,13 @@ class Rival(NamedTuple):
     """Certain enough to accuse the document."""
     is_aligned: bool = False
     """It was the rest of the table that pointed to it, not the words."""
+    is_stated: bool = False
+    """The document gives its very name."""
 
 
-def contenders(search: Search, weighing: Weighing, reach: float, floor: float) -> tuple[View, Floats]:
+def contenders(
+    search: Search, weighing: Weighing, reach: float, floor: float, most: int = CONTENDERS
+) -> tuple[View, Floats]:
     quantity, index = search.statement.quantity, search.index
     size = max(abs(quantity.value), quantity.step)
     view = search.view.between(size / reach if quantity.value else 0, size * reach)
@@ -59,7 +63,7 @@ def contenders(search: Search, weighing: Weighing, reach: float, floor: float) -
     places = places[
         is_other & ~index.is_prose[ids] & (ids[:, None] != np.array(list(weighing.taken))).all(axis=1)
     ]
-    places = places[np.argsort(-rated[places], kind="stable")[:CONTENDERS]]
+    places = places[np.argsort(-rated[places], kind="stable")[:most]]
     return view.part(places), rated[places]
 
 

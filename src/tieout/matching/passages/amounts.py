@@ -99,6 +99,13 @@ def _is_range(sentence: str, low: Amount, high: Amount) -> bool:
     between = _RANGE.fullmatch(sentence, low.end, high.start)
     if not between or low.is_label or high.is_label:
         return False
+    a, b = low.quantity, high.quantity
+    if a.dimension is Dimension.PERCENT and (b.scale != 1 or b.dimension not in (None, Dimension.PERCENT)):
+        return False  # "grew 10% to 1.6 million"
+    if b.dimension is Dimension.PERCENT and a.dimension not in (None, Dimension.PERCENT):
+        return False
+    if a.dimension is Dimension.PERCENT and not b.unit and b.value > 100:
+        return False
     return "and" not in between[0] or sentence[: low.start].lower().endswith("between ")
 
 

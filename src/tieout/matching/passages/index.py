@@ -17,12 +17,16 @@ from tieout.model.statement import Terms
 from tieout.numbers.rounding import roundness
 from tieout.numbers.scanner import Floats, Ints
 
+Mask = np.typing.NDArray[np.bool_]
+
 COMMONEST = 0.15
 """What a word weighs that stands by every number."""
 RARE = 0.02
 """A word that stands by no more than this share of the numbers weighs in full."""
 _PRIOR_SENTENCES = 20
 """Keeps a short source from making each of its words look common."""
+_AROUND = 14
+"""About a paragraph's numbers."""
 _NUMBER_WEIGHTS = {1: 0.35, 2: 0.7}
 """By significant digits."""
 
@@ -44,15 +48,13 @@ class MentionIndex:
         self.is_label = np.array([m.amount.is_label for m in mentions], bool)
         self.is_cell = np.array([m.column is not None for m in mentions], bool)
         self._costs = 2 * DOUBTFUL * self.is_label
+        self._keys = [signs.companion(m.amount.quantity.value) for m in mentions]
         places = range(len(mentions))
         self._by_form = {
             form: np.array(ids) for form, ids in grouped(places, lambda at: _form(mentions[at])).items()
         }
         self._by_excerpt = grouped(places, lambda at: mentions[at].excerpt)
-        numbers = {page: at for at, page in enumerate(dict.fromkeys(map(page_of, self._by_excerpt)))}
-        self.pages = np.zeros(len(mentions), np.intp)
-        for excerpt, ids in self._by_excerpt.items():
-            self.pages[ids] = numbers[page_of(excerpt)]
+        self._pages = {excerpt: page_of(excerpt) for excerpt in self._by_excerpt}
         self._views: dict[Form, View] = {}
         postings: defaultdict[str, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
         for at, mention in enumerate(mentions):
@@ -71,14 +73,33 @@ class MentionIndex:
 
     def weighted(self, terms: Terms) -> dict[str, float]:
         """Return the terms, each weighing more the fewer numbers it stands by."""
-        return {term: weight * self._rarity(term) for term, weight in terms.items()}
+        return {term: weight * self.rarity(term) for term, weight in terms.items()}
 
-    def _rarity(self, term: str) -> float:
+    def rarity(self, term: str) -> float:
         if term[0] in (signs.COMPANION, signs.OTHER_END):
             digits = term[1:].partition("e")[0].replace(".", "").strip("0")
             return _NUMBER_WEIGHTS.get(max(1, len(digits)) + (term[0] == signs.OTHER_END), 1.0)
         share = max(1, self._counts[term]) / self._sentences
         return min(1.0, max(COMMONEST, math.log(share) / math.log(max(RARE, 1 / self._sentences))))
+
+    def share_a_page(self, a: Mention, b: Mention) -> bool:
+        return self._pages[a.excerpt] == self._pages[b.excerpt]
+
+    def around(self, at: int) -> tuple[list[str], list[str]]:
+        """Return the figures of its text that come before a mention and after it, nearest first."""
+        excerpt = self.mentions[at].excerpt
+        before, after = (
+            [
+                self._keys[near]
+                for near in side
+                if self.mentions[near].excerpt is excerpt and not self.is_label[near]
+            ]
+            for side in (
+                range(at - 1, max(-1, at - _AROUND), -1),
+                range(at + 1, min(len(self._keys), at + _AROUND)),
+            )
+        )
+        return before, after
 
     def knows(self, term: str) -> bool:
         return term in self._postings
@@ -91,10 +112,7 @@ class MentionIndex:
                 fits[posting[0]] += weight * posting[1]
         return fits
 
-    def fit(self, weighted: Terms, at: int) -> float:
-        return sum(weight * self.mentions[at].terms.get(term, 0.0) for term, weight in weighted.items())
-
-    def among(self, excerpts: Iterable[Excerpt]) -> np.typing.NDArray[np.bool_]:
+    def among(self, excerpts: Iterable[Excerpt]) -> Mask:
         chosen = np.zeros(len(self.mentions), bool)
         for excerpt in excerpts:
             chosen[self._by_excerpt.get(excerpt, [])] = True

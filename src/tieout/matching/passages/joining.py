@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tieout.matching.formulas import Judgements
 from tieout.matching.passages.library import Library
+from tieout.matching.passages.own_numbers import is_writers_own
 from tieout.matching.passages.scope import Scope, scope_of
 from tieout.model.judgement import Doubt, Judgement
 from tieout.model.report import ACCUSING
@@ -39,7 +40,7 @@ def read_against(
         return Reading(list(statements), {}, {}, False)
     from tieout.matching.passages.matcher import match_passages  # most experiments have no prose
 
-    promoted = _as_results(statements)
+    promoted = as_results(statements)
     scopes = {result: scope_of(result, library) for result in promoted.values()}
     by_prose = match_passages(scopes, library, notes, tolerance)
     is_report = (bool(library.pages) and not has_data) or _rests_on_prose(by_prose, scopes)
@@ -51,6 +52,8 @@ def read_against(
         # The 40 of "we read 40 papers" is the author's own even in a research report.
         is_own = statement.about_own_work and not statement.cited and statement.quantity.unit is None
         kept.append(result if is_sourced and not is_own else statement)
+        if is_report and by_prose[result].verdict == "unsupported" and is_writers_own(statement):
+            kept[-1] = replace(statement, kind="setting", partner=None)
         support = by_prose[result].support
         is_heard = is_sourced or (support is not None and support.record.origin != "supplied")
         if kept[-1].kind == "result" and is_heard and not (statement.about_own_work and not is_report):
@@ -58,7 +61,7 @@ def read_against(
     return Reading(kept, judgements, scopes, is_report)
 
 
-def _as_results(statements: Sequence[Statement]) -> dict[Statement, Statement]:
+def as_results(statements: Sequence[Statement]) -> dict[Statement, Statement]:
     """Return each statement as a result. A round figure that was read somewhere is nobody's setting."""
     found: dict[Statement, Statement] = {}
     for s in statements:

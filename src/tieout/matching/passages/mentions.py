@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tieout.claims.names import Names
-from tieout.claims.subjects import subjects_in
+from tieout.claims.subjects import Subject, subjects_in
 from tieout.matching.passages import signs
 from tieout.matching.passages.amounts import Amount, amounts_in, overlooked, without_markup
 from tieout.matching.passages.cutting import Passage, is_row, sentences_of
@@ -52,6 +52,10 @@ class Mention(Struct, frozen=True, eq=False, gc=False):
     column: str | None = None
     """For a cell, its header."""
     stated_scale: float = 1.0
+    own_words: str = ""
+    """Its clause, or its headers."""
+    against: Terms = {}
+    """What it is compared with."""
 
 
 class _Sentence(NamedTuple):
@@ -132,34 +136,38 @@ class MentionReader:
         for figure in (amount.figure for amount in amounts if not amount.is_label):
             figures += [figure] if not figures or figure[0] >= figures[-1][1] else []
         whole = self._terms(text)
-        subjects = self._subjects(text, figures) if whole else [whole] * len(figures)
+        unparsed = Subject(whole, {}, text, False)
+        subjects = self._subjects(text, figures) if whole else [unparsed] * len(figures)
         for amount in (*amounts, *doubtful):
             at = bisect_right(figures, amount.end - 1, key=lambda figure: figure[0]) - 1
-            is_figure = at >= 0 and not amount.is_label
+            subject = subjects[at] if at >= 0 and not amount.is_label else unparsed
             found = blend(
                 (context, 1.0),
                 (whole, SAME_SENTENCE),
-                (subjects[at] if is_figure else whole, 1.0),
+                (subject.terms, 1.0),
                 (self._known(signs.beside(text, *amount.figure)), 1.0),
                 (self._known(signs.other_end(amount.other_end)), 1.0),
                 (self._companions(amounts[:100], amount), 1.0),
             )
-            yield replace(common, amount=amount, terms=found)
+            yield replace(
+                common, amount=amount, terms=found, own_words=subject.own_words, against=subject.against
+            )
 
-    def _subjects(self, text: str, figures: list[tuple[int, int]]) -> list[Terms]:
+    def _subjects(self, text: str, figures: list[tuple[int, int]]) -> list[Subject]:
         if len(figures) <= _MOST_FIGURES:
-            found: list[Terms] = []
+            found: list[Subject] = []
             named = ""
             for subject in subjects_in(text, figures, self._names):
                 # In "Acme raised $5M, bringing its total to $9M" both figures are Acme's.
                 own = " ".join(signs.names_in(f"of {subject.own_words}"))
-                found.append(blend((self._known(subject.terms), 1.0), (self._terms(own or named), CARRIED)))
+                about = blend((self._known(subject.terms), 1.0), (self._terms(own or named), CARRIED))
+                found.append(subject._replace(terms=about))
                 named = own or named
             return found
         labels, label = [], ""
         for (_, previous), (start, _) in zip([(0, 0), *figures], figures, strict=False):
             label = gap if re.search(r"[^\W\d]", gap := text[previous:start][-_LABEL_REACH:]) else label
-            labels.append(self._terms(label))
+            labels.append(Subject(self._terms(label), {}, label, False))
         return labels
 
     def _in_row(
@@ -189,4 +197,12 @@ class MentionReader:
                 (self._known(signs.other_end(amount.other_end)), 1.0),
             )
             amount = amount._replace(quantity=quantity)
-            yield replace(common, amount=amount, terms=found, column=cell.header, stated_scale=scale)
+            own_words = " ; ".join((*labels[:1], cell.header))
+            yield replace(
+                common,
+                amount=amount,
+                terms=found,
+                column=cell.header,
+                stated_scale=scale,
+                own_words=own_words,
+            )

@@ -1,71 +1,88 @@
-"""One figure of a source, given to two subjects: at most one of them can own it.
+"""Which statements of a document lay claim to which figure of a source.
 
-The two statements are compared with each other, so this works across languages too.
+One figure given to two subjects is wrong for one of them, and a rival that another statement reports is
+no rival. Statements are compared with each other, so this works across languages too.
 """
 
+import math
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from tieout.matching.chance import AS_GOOD
-from tieout.matching.formulas import Judgements
-from tieout.matching.grouping import grouped
-from tieout.matching.passages.inquiry import Backing, Hit, Inquiry
-from tieout.matching.passages.weighing import GOOD_COVERAGE
-from tieout.matching.repeats import MOST_COMPARED, labels_of, line_of
-from tieout.model.judgement import Doubt, Judgement
+from tieout.matching.passages.hearing import Figure, Hearing
+from tieout.matching.passages.mentions import Mention
+from tieout.matching.passages.weights import Scale
+from tieout.matching.repeats import labels_of
 from tieout.model.statement import Statement
 
-WEAKER = 0.5
-"""A statement loses the figure if it fits by less than this share of the other's fit."""
-ALIKE = 0.3
-"""Two statements that share this much of their words may say the same."""
-SAMENESS = re.compile(r"\b(?:both|same|each|tied?|unchanged|equal|also|remain\w*)\b|均|都|同", re.IGNORECASE)
+AS_WELL = 1.5
+"""In log odds. A statement claims each figure with its value that fits within this of the best such."""
+ALIKE = 0.5
+"""Two statements that share this much of their words say the same."""
+_MOST_COMPARED = 30
+_SAMENESS = re.compile(
+    r"\b(?:both|same|each|tied?|unchanged|equal|remain\w*)\b|均为|都是|相同|同じ", re.IGNORECASE
+)
 
 
-def dispute_shared_figures(
-    inquiries: Mapping[Statement, Inquiry], backing: Mapping[Statement, Backing], judgements: Judgements
-) -> None:
-    for claimants in grouped(backing, lambda s: abs(backing[s].hit.value)).values():
-        for statement in claimants:
-            others = [inquiries[other] for other in claimants[:MOST_COMPARED] if other is not statement]
-            inquiry, own = inquiries[statement], backing[statement]
-            if owner := _better_fitting(inquiry, own.hit, others) or _using_it_up(inquiry, own, others):
-                found = judgements[statement]
-                judgements[statement] = Judgement(
-                    verdict="unsupported",
-                    reason=f"{found.reason}, which line {line_of(owner)} gives to another subject",
-                    support=found.support,
-                    doubt=Doubt.RIVAL,
-                )
+class Claimant(NamedTuple):
+    statement: Statement
+    fit: float
+    apart: float
+    """From 0, if it says what the asking statement says, to 1."""
+    is_beside: bool
+    """They share a sentence, a list or a table, where a writer seldom says one thing twice."""
 
 
-def _better_fitting(inquiry: Inquiry, hit: Hit, others: Sequence[Inquiry]) -> Statement | None:
-    if inquiry.coverage(hit) >= GOOD_COVERAGE and not inquiry.is_translated(hit):
-        return None
-    owners = [o.statement for o in others if hit.fit < WEAKER * (inquiry.index.fit(o.terms, hit.at) - 1)]
-    return owners[0] if owners and not any(_are_alike(inquiry.statement, o) for o in owners) else None
+class Ownership:
+    def __init__(self, hearings: Iterable[Hearing], fit: Scale) -> None:
+        self._claims: defaultdict[Mention, dict[Statement, float]] = defaultdict(dict)
+        self._in_words: dict[tuple[Statement, Mention], float] = {}
+        for hearing in hearings:
+            for pool in (hearing.cited, hearing.pages):
+                for figure in (*pool.hits, *pool.rivals):
+                    self._in_words[hearing.inquiry.statement, figure.mention] = fit(figure.likeness.in_words)
+            hits = hearing.cited.hits or hearing.pages.hits
+            fits = [fit(hit.likeness) for hit in hits]
+            for hit, own in zip(hits, fits, strict=True):
+                claims = self._claims[hit.mention]
+                if own >= max(fits) - AS_WELL and len(claims) < _MOST_COMPARED:
+                    claims[hearing.inquiry.statement] = own
+
+    def others(self, statement: Statement, figure: Figure) -> Iterator[Claimant]:
+        for other, fit in self._claims.get(figure.mention, {}).items():
+            if other is not statement:
+                yield Claimant(other, fit, _apart(statement, other), _is_beside(statement, other))
+
+    def gain_by_exchange(self, statement: Statement, hit: Figure, rival: Figure) -> float:
+        """Return how much better the words would fit if it swapped with a neighbour that has the rival."""
+        fits, ours, theirs = self._in_words, hit.mention, rival.mention
+        gains = (
+            min(fits[statement, theirs] - fits[statement, ours], fits[other, ours] - fits[other, theirs])
+            for other in self._claims.get(theirs, ())
+            if _is_beside(statement, other) and (other, ours) in fits and (statement, ours) in fits
+        )
+        return max((0.0, *gains))
 
 
-def _using_it_up(inquiry: Inquiry, own: Backing, others: Sequence[Inquiry]) -> Statement | None:
-    """Find a number of the same sentence that needs the one figure too, while another goes unused."""
-    statement, at = inquiry.statement, own.hit.at
-    if own.has_a_twin or not own.has_a_spare or SAMENESS.search(statement.sentence.text):
-        return None
-    return next(
-        (
-            other.statement
-            for other in others
-            if other.statement.sentence is statement.sentence
-            and inquiry.index.fit(other.terms, at) >= own.hit.fit - AS_GOOD
-        ),
-        None,
-    )
+def _apart(a: Statement, b: Statement) -> float:
+    if a.sentence is b.sentence:
+        return float(not _SAMENESS.search(a.sentence.text))
+    if a.place and b.place and a.place.grid is b.place.grid:
+        return 1.0
 
-
-def _are_alike(a: Statement, b: Statement) -> bool:
     def share(of: Statement, within: Statement) -> float:
         labels = labels_of(of)
-        shared = sum(min(weight, 2 * within.subject.get(term, 0.0)) for term, weight in labels.items())
-        return shared / sum(labels.values()) if labels else 1.0
+        shared = math.fsum(
+            min(weight, 1.5 * within.subject.get(term, 0.0)) for term, weight in labels.items()
+        )
+        return shared / math.fsum(labels.values()) if labels else 1.0
 
-    return max(share(a, b), share(b, a)) >= ALIKE
+    return max(0.0, 1 - max(share(a, b), share(b, a)) / ALIKE)
+
+
+def _is_beside(a: Statement, b: Statement) -> bool:
+    if a.place and b.place:
+        return a.place.grid is b.place.grid
+    return a.sentence.passage == b.sentence.passage

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 import numpy as np
 
 from tieout.matching.passages.cutting import Passage
-from tieout.matching.passages.inquiry import Mask
+from tieout.matching.passages.index import Mask
 from tieout.matching.passages.signs import COMPANION
 from tieout.matching.passages.wording import Wording
 from tieout.model.retrieval import Excerpt, Extent

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterable
 
 from tieout.numbers.units import UNITS
-from tieout.text.terms import words
+from tieout.text.terms import CJK, terms, words
 
 BEFORE, AFTER, COMPANION, OTHER_END = "<", ">", "=", "~"
 """Each opens a kind of term: a word next to the number, another number near it, its range's other end."""
 
 _NEXT_TO = (1.0, 0.6)
 _REACH = 40
+_FAR = 200
+_PAST_A_WORD, _PAST_A_MARK, _PAST_A_FIGURE = 0.92, 0.6, 0.6
+_TOKEN = re.compile(rf"[,;，；、|]|\d[\d.,]*\d|[{CJK}]+|[^\W{CJK}]+")
 _CAPITALISED = re.compile(r"(?<![A-Za-z\d-])[A-Z][A-Za-z\d]+")
 _GOES_ON_AS_A_NAME = re.compile(r"['’]s| [A-Z]\w*\d")
 _OPENS = re.compile(r"(?:^|[:;.(/|]\s*)$")
@@ -30,6 +33,31 @@ def beside(sentence: str, start: int, end: int) -> dict[str, float]:
         for side, near in ((BEFORE, before[::-1]), (AFTER, after))
         for word, weight in reversed([*zip(near, _NEXT_TO, strict=False)])
     }
+
+
+def nearness(sentence: str, start: int, end: int) -> dict[str, float]:
+    """Return the words around a number, each weighing less the further off it is. No clause is parsed."""
+    found: dict[str, float] = {}
+    for side in (
+        _TOKEN.findall(sentence[max(0, start - _FAR) : start])[::-1],
+        _TOKEN.findall(sentence[end : end + _FAR]),
+    ):
+        weight = 1.0
+        for token in side:
+            for term, own in terms(token).items():
+                found[term] = max(found.get(term, 0.0), weight * own)
+            weight *= (
+                _PAST_A_MARK
+                if token in ",;，；、|"
+                else _PAST_A_FIGURE
+                if token[0].isdecimal()
+                else _PAST_A_WORD
+            )
+    return found
+
+
+def years_in(text: str) -> set[str]:
+    return set(_YEAR.findall(text))
 
 
 def year_of(sentence: str, start: int, end: int, header: str | None) -> str:
@@ -61,7 +89,11 @@ def names_in(text: str) -> list[str]:
 
 def companions(values: Iterable[float], weight: float) -> dict[str, float]:
     """Numbers read the same in every language, and travel together from a source into a report."""
-    return {f"{COMPANION}{abs(value):.3g}": weight for value in values}
+    return {companion(value): weight for value in values}
+
+
+def companion(value: float) -> str:
+    return f"{COMPANION}{abs(value):.3g}"
 
 
 def other_end(value: float | None) -> dict[str, float]:

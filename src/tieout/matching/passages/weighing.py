@@ -1,171 +1,231 @@
-"""Whether a mention backs a statement: subject, then rival, then chance."""
+"""Whether a figure with a statement's value backs it, and whether a rival is plainly the figure meant."""
 
-from enum import Enum
-from itertools import permutations
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from tieout.matching.chance import Agreement
-from tieout.matching.passages import signs
-from tieout.matching.passages.inquiry import LEAD, Hearing, Hit, Inquiry, Mask
-from tieout.matching.passages.mentions import CARRIED
-from tieout.text.terms import term_for, terms
+from tieout.matching.passages.hearing import SAME_VALUE, Figure, Hearing, Pool
+from tieout.matching.passages.inquiry import Inquiry
+from tieout.matching.passages.mismatches import Fault, mismatch
+from tieout.matching.passages.ownership import AS_WELL, Ownership
+from tieout.matching.passages.weights import Scale
+from tieout.model.statement import Statement
 
-LEAST_COVERAGE = 0.13
-GOOD_COVERAGE = 0.45
-CLEAR_COVERAGE = 0.6
-"""Shares of a number's own words that stand by a mention."""
-SAME_SENTENCE_LEAD = 0.12
-SAME_PAGE_LEAD = 0.3
-OTHER_PAGE_LEAD = 0.6
-"""A rival must fit better by `LEAD`, and by this share. Pages differ honestly, so another's needs most."""
-CLEAR_LEAD = 1.0
-_PRECISE = 3
-"""With this many significant digits, sharing no word is no disagreement, and chance decides."""
-_AHEAD, _FARTHEST = 1_000, 200_000
-_OPPOSITES = ("increase decrease", "faster slower", "higher lower", "larger smaller", "better worse")
-OPPOSITE = {term_for(a): term_for(b) for pair in _OPPOSITES for a, b in permutations(pair.split())}
+MOST_LEAD = 8.0
+"""In log odds. Words mislead too often for any lead to count for more."""
+LEAST_CHANCE = 1e-3
+"""A value that is rarer still may as well have been copied from the wrong place."""
 
 
-class Fault(Enum):
-    OTHER_SUBJECT = "where it is about something else"
-    OTHER_DIRECTION = "where it is a change in the other direction"
-    OTHER_YEAR = "where it is for another year"
-    OTHER_PERIOD = "where it is for another period"
-    RIVAL = "where it fits the subject less well than another figure"
-    CHANCE = "which may be a coincidence"
+class Backing(NamedTuple):
+    """What speaks for a figure with the statement's value. More is better throughout."""
+
+    fit: float
+    fit_in_translation: float
+    companions: float
+    companions_around: float
+    in_order: float
+    names: float
+    foreign_name: float
+    compared_with: float
+    year: float
+    reading: float
+    behind_free_rival: float
+    """How much better a figure fits that no other statement reports."""
+    behind_on_its_page: float
+    behind_any_on_its_page: float
+    """Pages differ honestly, so a rival on the figure's own page counts apart."""
+    behind_any_rival: float
+    outworded: float
+    """How much better a free rival fits by words alone."""
+    outworded_beside: float
+    """The same for any figure of its own sentence or row."""
+    exchanged: float
+    """How much better both would fit, if the statement and a neighbour changed figures."""
+    ahead: float
+    outfitted: float
+    """How much better the figure fits another statement, about something else."""
+    shared: float
+    shared_beside: float
+    rarity: float
+    crowding: float
+    exact: float
+    copied: float
+    """It was not even rounded."""
+    cited: float
+
+
+class Accusation(NamedTuple):
+    """What speaks for a rival being the figure that the statement should have given."""
+
+    fit: float
+    coverage: float
+    explained: float
+    names: float
+    foreign_name: float
+    year: float
+    unit: float
+    range: float
+    lead: float
+    """Over the next rival with another value."""
+    free: float
+    doubt: float
+    """The odds against the figure that has the value, if there is one."""
+    shared: float
+    absent: float
+    cited: float
+
+
+class Scales(NamedTuple):
+    fit: Scale
+    backing: Scale
+    accusation: Scale
 
 
 class Finding(NamedTuple):
     """What some of the sources have for a statement."""
 
-    hit: Hit | None = None
+    hit: Figure | None = None
+    traits: Backing | None = None
+    odds: float = -math.inf
     fault: Fault | None = None
-    rival: Hit | None = None
+    owner: Statement | None = None
+    """Another statement, to which the figure seems to belong."""
+    rival: Figure | None = None
+    accusation: Accusation | None = None
     is_clear: bool = False
     """The rival is plainly the figure that the statement is about."""
 
     @property
-    def backing(self) -> Hit | None:
+    def backing(self) -> Figure | None:
         return None if self.fault else self.hit
 
 
-def weigh(hearing: Hearing, among: Mask, is_cited: bool = False, unread: int = 0) -> Finding:
-    findings = []
-    for hit in hearing.hits(among):
-        findings.append(_weigh_hit(hearing, hit, [*hearing.rivals(among, hit)], among, is_cited, unread))
-        if not findings[-1].fault:
-            return findings[-1]
-    if findings:
-        return findings[0]
-    rivals = [*hearing.rivals(among)]
-    if rivals and hearing.inquiry.coverage(rivals[0]) >= GOOD_COVERAGE:
-        return Finding(rival=rivals[0], is_clear=_is_plainly_meant(hearing.inquiry, rivals))
-    return Finding()
+class _Rival(NamedTuple):
+    figure: Figure
+    fit: float
+    in_words: float
+    is_free: bool
+
+    @property
+    def standing(self) -> float:
+        return (self.fit + self.in_words) / 2 - AS_WELL * (not self.is_free)
 
 
-def _weigh_hit(
-    hearing: Hearing, hit: Hit, rivals: list[Hit], among: Mask, is_cited: bool, unread: int
-) -> Finding:
-    inquiry = hearing.inquiry
-    if rival := next((rival for rival in rivals if _outranks(inquiry, rival, hit)), None):
-        is_clear = rival is rivals[0] and _is_plainly_meant(inquiry, rivals)
-        return Finding(hit, Fault.RIVAL, rival, is_clear and rival.score - hit.score >= CLEAR_LEAD)
-    if _runs_the_other_way(inquiry, hit):
-        return Finding(hit, Fault.OTHER_DIRECTION)
-    if _is_of_another_year(inquiry, hit):
-        return Finding(hit, Fault.OTHER_YEAR)
-    periods = {
-        signs.period_of(inquiry.statement.sentence.text, inquiry.wording.amount.figure[1]),
-        signs.period_of(hit.mention.sentence, hit.mention.amount.figure[1]),
-    }
-    if len(periods - {""}) > 1:
-        return Finding(hit, Fault.OTHER_PERIOD)
-    agreement = hearing.agreement(hit, is_cited)
-    if _is_about_something_else(inquiry, hit, agreement):
-        return Finding(hit, Fault.OTHER_SUBJECT)
-    return Finding(hit, Fault.CHANCE if hearing.is_chance(hit, among, agreement, unread) else None)
+class Weigher:
+    def __init__(self, hearings: Sequence[Hearing], scales: Scales) -> None:
+        self.scales = scales
+        self._ownership = Ownership(hearings, scales.fit)
+
+    def weigh(self, inquiry: Inquiry, pool: Pool) -> Finding:
+        rivals = sorted((self._rival(inquiry, figure) for figure in pool.rivals), key=lambda r: -r.fit)
+        findings = (self._weigh_hit(inquiry, hit, rivals, pool.is_cited) for hit in pool.hits)
+        found = max(findings, key=lambda finding: (not finding.fault, finding.odds), default=Finding())
+        if not rivals:
+            return found
+        best = max(rivals, key=lambda rival: rival.standing)
+        accusation = self._accusation(found, best, rivals, pool.is_cited)
+        is_apart = abs(abs(best.figure.value) - inquiry.size) > SAME_VALUE * inquiry.size
+        is_clear = is_apart and not found.backing and self.scales.accusation(accusation) > 0
+        return found._replace(rival=best.figure, accusation=accusation, is_clear=is_clear)
+
+    def _rival(self, inquiry: Inquiry, figure: Figure) -> _Rival:
+        fit = self.scales.fit(figure.likeness)
+        is_taken = any(
+            other.fit >= (fit - AS_WELL if other.apart else fit + AS_WELL)
+            for other in self._ownership.others(inquiry.statement, figure)
+        )
+        return _Rival(figure, fit, self.scales.fit(figure.likeness.in_words), not is_taken)
+
+    def _weigh_hit(self, inquiry: Inquiry, hit: Figure, rivals: list[_Rival], is_cited: bool) -> Finding:
+        likeness, fit = hit.likeness, self.scales.fit(hit.likeness)
+        is_translated = inquiry.is_translated(hit.mention)
+        if is_translated:
+            rivals = [rival for rival in rivals if inquiry.is_translated(rival.figure.mention)]
+        free = [rival for rival in rivals if rival.is_free]
+        at_home = [r for r in rivals if inquiry.index.share_a_page(r.figure.mention, hit.mention)]
+        on_its_page = [rival for rival in at_home if rival.is_free]
+        in_words = self.scales.fit(likeness.in_words)
+        beside = [
+            r
+            for r in at_home
+            if r.figure.mention.sentence == hit.mention.sentence and r.figure.likeness.unit >= likeness.unit
+        ]
+        others = [*self._ownership.others(inquiry.statement, hit)]
+        owner = max(others, key=lambda other: other.apart * _lead(other.fit + AS_WELL, fit), default=None)
+
+        def behind(among: list[_Rival]) -> float:
+            return -_lead(among[0].fit + 1, fit) if among else 0.0
+
+        def outworded(among: list[_Rival]) -> float:
+            return -max((_lead(rival.in_words, in_words) for rival in among), default=0.0)
+
+        gains = [self._ownership.gain_by_exchange(inquiry.statement, hit, r.figure) for r in rivals]
+        traits = Backing(
+            fit=min(fit, 2 * MOST_LEAD) * (not is_translated),
+            fit_in_translation=min(fit, 2 * MOST_LEAD) * is_translated,
+            companions=likeness.companions + likeness.companions_nearby,
+            companions_around=likeness.companions_around,
+            in_order=likeness.in_order,
+            names=likeness.names_in_passage,
+            foreign_name=likeness.foreign_name,
+            compared_with=likeness.compared_with,
+            year=likeness.year,
+            reading=likeness.reading,
+            behind_free_rival=behind(free),
+            behind_on_its_page=behind(on_its_page),
+            outworded=outworded(free),
+            outworded_beside=outworded(beside),
+            exchanged=-min(MOST_LEAD, max(gains, default=0.0)),
+            behind_any_on_its_page=behind(at_home),
+            behind_any_rival=behind(rivals),
+            ahead=_lead(fit, rivals[0].fit if rivals else 0.0),
+            outfitted=-owner.apart * _lead(owner.fit + AS_WELL, fit) if owner else 0.0,
+            shared=-max((other.apart for other in others), default=0.0),
+            shared_beside=-max(
+                (o.apart for o in others if o.is_beside and o.fit > fit - AS_WELL), default=0.0
+            ),
+            rarity=-math.log(max(hit.chance, LEAST_CHANCE)),
+            crowding=-hit.crowding,
+            copied=float(math.isclose(abs(hit.value), inquiry.size)),
+            exact=float(hit.is_exact),
+            cited=float(is_cited),
+        )
+        odds = self.scales.backing(traits)
+        fault = mismatch(inquiry, hit, [rival.figure for rival in rivals]) or (
+            None if odds > 0 else _weakest(traits)
+        )
+        return Finding(hit, traits, odds, fault, owner.statement if owner and fault is Fault.TAKEN else None)
+
+    def _accusation(self, found: Finding, best: _Rival, rivals: list[_Rival], is_cited: bool) -> Accusation:
+        likeness = best.figure.likeness
+        others = (r.standing for r in rivals if r.figure.value != best.figure.value)
+        return Accusation(
+            fit=min(best.fit, 2 * MOST_LEAD),
+            coverage=likeness.coverage,
+            explained=likeness.explained,
+            names=likeness.names_in_passage,
+            foreign_name=likeness.foreign_name,
+            year=likeness.year,
+            unit=likeness.unit,
+            range=likeness.range,
+            lead=math.log1p(_lead(best.standing, max(others, default=0.0))),
+            free=float(best.is_free),
+            doubt=_lead(0.0, found.odds) if found.hit else 0.0,
+            shared=-found.traits.shared if found.traits else 0.0,
+            absent=float(not found.hit),
+            cited=float(is_cited),
+        )
 
 
-def _outranks(inquiry: Inquiry, rival: Hit, hit: Hit) -> bool:
-    if inquiry.is_translated(hit) and not inquiry.is_translated(rival):
-        return False
-    if _names_another(inquiry, rival, hit):
-        return True
-    pages = inquiry.index.pages
-    if pages[rival.at] != pages[hit.at] and inquiry.coverage(hit) >= GOOD_COVERAGE:
-        return False
-    if rival.mention.sentence == hit.mention.sentence or (
-        pages[rival.at] == pages[hit.at] and None not in (rival.mention.column, hit.mention.column)
-    ):
-        share = SAME_SENTENCE_LEAD
-    else:
-        share = SAME_PAGE_LEAD if pages[rival.at] == pages[hit.at] else OTHER_PAGE_LEAD
-    return inquiry.lead(rival, hit) >= max(LEAD, share * hit.score)
+def _lead(ahead: float, behind: float) -> float:
+    return min(MOST_LEAD, max(0.0, ahead - behind))
 
 
-def _names_another(inquiry: Inquiry, rival: Hit, hit: Hit) -> bool:
-    """The rival is said of the statement's subject by name, and the value of something else by name."""
-    names = inquiry.wording.names
-    return (
-        bool(names)
-        and inquiry.lead(rival, hit) > 0
-        and all(rival.mention.terms.get(name, 0.0) >= CARRIED for name in names)
-        and all(hit.mention.terms.get(name, 0.0) < CARRIED for name in names)
-        and names.isdisjoint(terms(hit.mention.sentence))
-        and bool(signs.names_in(hit.mention.sentence[: hit.mention.amount.start]))
-        and inquiry.index.pages[rival.at] == inquiry.index.pages[hit.at]
-    )
-
-
-def _is_plainly_meant(inquiry: Inquiry, rivals: list[Hit]) -> bool:
-    """Tell whether the best rival has the statement's words and names, and no other value comes near."""
-    best = rivals[0]
-    second = next((rival.score for rival in rivals if rival.value != best.value), 0.0)
-    return (
-        inquiry.coverage(best) >= CLEAR_COVERAGE
-        and best.score >= max(2.5, second + LEAD)
-        and best.mention.amount.quantity.unit == inquiry.wording.unit
-        and all(name in best.mention.terms for name in inquiry.wording.names)
-        and not inquiry.is_translated(best)
-    )
-
-
-def _runs_the_other_way(inquiry: Inquiry, hit: Hit) -> bool:
-    said, found = inquiry.wording.terms, hit.mention.terms
-    return any(
-        any(side + ours in said for side in (signs.BEFORE, signs.AFTER))
-        and theirs not in said
-        and found.get(theirs, 0.0) == 1
-        and ours not in found
-        for ours, theirs in OPPOSITE.items()
-    )
-
-
-def _is_of_another_year(inquiry: Inquiry, hit: Hit) -> bool:
-    mention, place, sentence = hit.mention, inquiry.statement.place, inquiry.statement.sentence.text
-    header = " ".join(place.column_labels) if place else None
-    said = signs.year_of(sentence, *inquiry.wording.amount.figure, header)
-    found = signs.year_of(mention.sentence, *mention.amount.figure, mention.column)
-    # "2023–24", or the other's year further off in the sentence, leaves room for doubt.
-    is_near = said[2:] in (mention.column or mention.sentence) or found in sentence
-    return bool(said and found) and not is_near
-
-
-def _is_about_something_else(inquiry: Inquiry, hit: Hit, agreement: Agreement) -> bool:
-    coverage, names = inquiry.coverage(hit), inquiry.wording.names
-    has_company = any(
-        term[0] in (signs.COMPANION, signs.OTHER_END) and weight >= 0.5 and term in hit.mention.terms
-        for term, weight in inquiry.terms.items()
-    )
-    quantity = inquiry.quantity
-    is_precise = len(str(round(inquiry.size / quantity.step)).rstrip("0")) >= _PRECISE
-    if has_company or inquiry.is_translated(hit):
-        return False
-    if names and names.isdisjoint(hit.mention.terms) and coverage < GOOD_COVERAGE:
-        at = hit.mention.offset
-        # A page may name its subject once, at the top.
-        page = hit.mention.excerpt.text[max(0, at - _FARTHEST) : at + _AHEAD].casefold()
-        is_named = any(name.removesuffix("i") in page for name in names)
-        if agreement is not Agreement.STRONG or (not is_named and any(map(inquiry.index.knows, names))):
-            return True
-    return coverage < LEAST_COVERAGE and not is_precise and agreement is not Agreement.STRONG
+def _weakest(traits: Backing) -> Fault:
+    """Name what speaks most against a figure that did not pass."""
+    if min(traits.outfitted, traits.shared_beside * AS_WELL) <= min(-AS_WELL, traits.behind_free_rival):
+        return Fault.TAKEN
+    if traits.behind_any_rival < -AS_WELL or min(traits.outworded_beside, traits.exchanged) < -AS_WELL / 2:
+        return Fault.RIVAL
+    return Fault.OTHER_SUBJECT if traits.foreign_name or traits.names else Fault.CHANCE

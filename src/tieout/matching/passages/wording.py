@@ -22,6 +22,8 @@ COMPANION_NEARBY = 0.3
 SAME_SENTENCE = 0.4
 _NEARBY = 3
 _MOST_MATES = 40
+_CAPITALISED = re.compile(r"[A-Z][a-z]{2,}\b(?!-[a-z])")
+_NO_NAME = re.compile(r"(?:[^aiu]s|ing|ly|ed|tion|sion|ment|ity|[ae]nce|al|ive|ure|age|th|ness|er|ic)$")
 
 
 class Wording(NamedTuple):
@@ -31,8 +33,13 @@ class Wording(NamedTuple):
     names: frozenset[str]
     """The proper names that it is about."""
     mates: Sequence[Statement]
-    """The other numbers of its sentence, row or column, and those just before and after it."""
+    """The other numbers of its sentence or row."""
+    previous: str
+    following: str
+    """The terms of the numbers on either side of it, in its paragraph or table."""
     language: str
+    opener: str
+    """The term of a word that opens its clause with a capital, and so may be a name."""
 
     @property
     def unit(self) -> Unit | None:
@@ -45,24 +52,28 @@ def wordings_of(statements: Sequence[Statement]) -> list[Wording]:
     language, common = language_of(text) or "en", set(words(" ".join(re.findall(r"\b[a-z]+\b", text))))
     proper = _name_terms(text.replace("\n", ". ")) - common
     lines = grouped(statements, _line_of)
-    columns = grouped(statements, _column_of)
     amounts = {
         s: amounts_in(s.text, Notation.POINT) for s in {statement.sentence for statement in statements}
     }
     found = []
     for at, statement in enumerate(statements):
         line = [s for s in lines[_line_of(statement)][:_MOST_MATES] if s is not statement]
-        nearby = statements[max(0, at - _NEARBY) : at + _NEARBY + 1]
-        column = columns[_column_of(statement)][:_MOST_MATES]
+        before, after = (
+            [s for s in side if s.sentence.passage == statement.sentence.passage]
+            for side in (statements[max(0, at - _NEARBY) : at], statements[at + 1 : at + _NEARBY + 1])
+        )
         amount = _amount_of(statement, amounts[statement.sentence])
         found.append(
             Wording(
                 statement,
                 amount,
-                _terms_of(statement, amount, line, nearby),
+                _terms_of(statement, amount, line, before + after),
                 _names(statement, proper, common),
-                [s for s in dict.fromkeys((*line, *nearby, *column)) if s is not statement],
+                line,
+                signs.companion(before[-1].quantity.value) if before else "",
+                signs.companion(after[0].quantity.value) if after else "",
                 language,
+                _opener(statement, common),
             )
         )
     return found
@@ -99,10 +110,6 @@ def _terms_of(
     )
 
 
-def _column_of(statement: Statement) -> object:
-    return (statement.place.grid, statement.place.column) if statement.place else statement
-
-
 def _without_numbers(statement: Statement, line: Sequence[Statement]) -> str:
     """The spelling of a figure, with its "million", says nothing about whose it is."""
     text = statement.sentence.text
@@ -119,10 +126,17 @@ def _line_of(statement: Statement) -> object:
 def _names(statement: Statement, proper: set[str], common: set[str]) -> frozenset[str]:
     """A word that the document also writes in small letters is `common`, and no name."""
     if statement.place:
-        proper = _name_terms(f"of {' '.join(statement.place.row_labels[:1])}") - common
+        above = proper.intersection(terms(" ; ".join(statement.place.column_labels)))
+        proper = above | _name_terms(f"of {' '.join(statement.place.row_labels[:1])}") - common
     own = (term for term, weight in statement.subject.items() if weight >= EARLIER)
     return frozenset(proper.intersection(own) - GENERIC)
 
 
 def _name_terms(text: str) -> set[str]:
     return {term for name in signs.names_in(text) for term, weight in terms(name).items() if weight == 1}
+
+
+def _opener(statement: Statement, common: set[str]) -> str:
+    first = _CAPITALISED.match(statement.own_words)
+    found = words(first[0]) if first and not _NO_NAME.search(first[0]) else ()
+    return found[0] if found and found[0] not in common else ""

@@ -1,0 +1,1 @@
+"""A second look at each match, with the whole document in view."""
