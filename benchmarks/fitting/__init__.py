@@ -1,0 +1,1 @@
+"""The parts of `fit_review.py` and `fit_passages.py`."""
