@@ -99,4 +99,7 @@ def test_unrelated_pages_pass_and_fail_the_same_numbers(check, seed):
         page(f"Town{at}", (dice.choice(UNRELATED).format(dice.choice(sizes) / 10) for _ in range(4)))
         for at in range(10)
     ]
-    assert verdicts(check(text, saved(others + world.pages))) == verdicts(check(text, saved(world.pages)))
+    # More pages make a word rarer, which may turn "unsupported" into an accusation, but never into a pass.
+    among, alone = (verdicts(check(text, saved(pages))) for pages in (others + world.pages, world.pages))
+    assert [verdict == "verified" for verdict in among] == [verdict == "verified" for verdict in alone]
+    assert alone.count("verified") == len(alone) - 2

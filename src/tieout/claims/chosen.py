@@ -50,7 +50,7 @@ def describes_setup(titles: Iterable[str]) -> bool:
 def is_round(quantity: Quantity) -> bool:
     """People choose numbers like 300, 0.05, 512 and 0.999. Measurements are ragged."""
     steps = round(abs(quantity.value) / roundness(quantity))
-    whole = round(abs(quantity.value))
+    whole = round(abs(quantity.value) / quantity.scale)
     is_power = quantity.whole and whole > 0 and whole // (whole & -whole) in (1, 3)
     return steps < 100 or is_power or str(steps) in ("125", "995", "999", "9999")
 

@@ -91,6 +91,22 @@ class Comparisons:
                 self._lines[figure].append(line)
         self._figures = sorted(self._lines, key=self._positions.__getitem__)
         self._places = np.array([self._positions[figure] for figure in self._figures])
+        self._backed = {judgements[figure].support: figure for figure in self._figures if figure.place}
+
+    def names_another_pair(self, statement: Statement, judgement: Judgement) -> bool:
+        """Tell whether two values stand in one line of a table, where the words name two others."""
+        operands = {self._backed.get(operand) for operand in judgement.operands}
+        if statement.place or not judgement.passed or None in operands:
+            return False
+        said = {*labels_of(statement), *statement.against}
+        for line in (line for operand in operands if operand for line in self._lines[operand]):
+            if operands <= set(line.figures):
+                labels = {figure: set(labels_of(figure)) for figure in line.figures}
+                common = set.intersection(*labels.values())
+                named = {f for f, terms in labels.items() if terms - common and terms - common <= said}
+                if len(named) > 1 and not operands <= named:
+                    return True
+        return False
 
     def derive(self, search: Search) -> Judgement | None:
         statement, formulas = search.statement, likely_formulas(search)

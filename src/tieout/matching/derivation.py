@@ -42,7 +42,10 @@ def derive_all(
             search.is_change or statement.quantity.unit or judgements[statement].doubt is not Doubt.RIVAL
         )
         if may_be_a_pair and (found is None or found.verdict == "unsupported"):
-            return pairs.derive(search, siblings, suggested[statement]) or comparisons.derive(search) or found
+            paired = pairs.derive(search, siblings, suggested[statement])
+            if paired and not comparisons.names_another_pair(statement, paired):
+                return paired
+            return comparisons.derive(search) or found
         return found
 
     for passage in grouped(searches, lambda s: s.sentence if s.place else s.sentence.passage).values():
