@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument("folder", metavar="FOLDER", type=Path)
     for name, choices in (("--suites", SUITES), ("--sets", SETS), ("--tools", TOOLS)):
         parser.add_argument(name, nargs="+", choices=choices, default=choices)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results" / "accuracy.json")
     options = parser.parse_args()
     for tool in options.tools:  # as pip does, except in an editable install
