@@ -150,9 +150,10 @@ def test_annotations_cannot_be_broken_out_of(text):
 
 
 def test_annotations_stand_on_the_number(flawed):
-    assert rendered(flawed, "github").startswith(
-        "::error file=examples/spirals/flawed.md,line=9,col=12,endColumn=15,title=contradicted%3A 99.4::"
-    )
+    assert [line.split("::")[1] for line in rendered(flawed, "github").splitlines()[:2]] == [
+        "error file=examples/spirals/flawed.md,line=8,col=32,endColumn=36,title=misattributed%3A 0.056",
+        "error file=examples/spirals/flawed.md,line=9,col=12,endColumn=15,title=contradicted%3A 99.4",
+    ]
 
 
 @given(hostile)
