@@ -1,8 +1,9 @@
 """Converts documents to PDF, DOCX and HTML with real tools, and counts the verdicts that stay the same.
 
 The documents are other people's, and are not in this repository: FOLDER holds `samples/` and `corpus/`.
-Needs pandoc, pdflatex, LibreOffice and Chromium. A result of the source that the converted file lacks, even
-by the converter's fault, is a disagreement. What is not asked for keeps its recorded counts.
+Needs pandoc, pdflatex, Chromium, and LibreOffice with Math, without which it drops equations.
+A result of the source that the converted file lacks, even by the converter's fault, is a disagreement.
+What is not asked for keeps its recorded counts.
 """
 
 import argparse

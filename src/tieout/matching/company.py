@@ -1,28 +1,47 @@
-"""Doubts a number of one or two digits whose companions all fail: some value matches almost any such."""
+"""Doubts a short number whose companions all fail: some value matches almost any such."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from tieout.matching.formulas import Judgements
 from tieout.matching.grouping import grouped
-from tieout.model.judgement import Doubt
+from tieout.model.judgement import Doubt, Judgement
+from tieout.model.quantity import Quantity
 from tieout.model.statement import Part, Statement
 from tieout.numbers.rounding import roundness
 
 FEWEST_MATES = 3
 LEAST_PASSING = 0.3
-"""Of the other cells of a row, and of a column, if a short number in them is to be believed."""
+"""Of the other results of a row, a column or a document, if a short number in them is to be believed."""
 
 
 def doubt_lone_matches(results: Sequence[Statement], judgements: Judgements) -> None:
     for statement, why in [*_ends_of_ranges(results, judgements), *_cells(results, judgements)]:
-        judgement, quantity = judgements[statement], statement.quantity
-        if judgement.passed and judgement.support and abs(quantity.value) / roundness(quantity) < 99.5:
-            reason = f"{judgement.reason}, which may be a coincidence: {why}"
-            judgements[statement] = replace(
-                judgement, verdict="unsupported", reason=reason, exact=None, doubt=Doubt.COINCIDENCE
-            )
+        judgement = judgements[statement]
+        if judgement.passed and judgement.support and is_short(statement.quantity):
+            judgements[statement] = _doubted(judgement, why)
+
+
+def doubt_among_failures(
+    results: Sequence[Statement], loose: Iterable[Statement], judgements: Judgements
+) -> None:
+    """`loose` holds the results whose words do not pick out their backing."""
+    others, passing = len(results) - 1, sum(judgements[result].passed for result in results) - 1
+    if others < FEWEST_MATES or passing >= LEAST_PASSING * others:
+        return
+    for statement in loose:
+        if judgements[statement].passed and is_short(statement.quantity, digits=3):
+            judgements[statement] = _doubted(judgements[statement], "little else in the document is backed")
+
+
+def is_short(quantity: Quantity, digits: int = 2) -> bool:
+    return bool(round(abs(quantity.value) / roundness(quantity)) < 10**digits)
+
+
+def _doubted(judgement: Judgement, why: str) -> Judgement:
+    reason = f"{judgement.reason}, which may be a coincidence: {why}"
+    return replace(judgement, verdict="unsupported", reason=reason, exact=None, doubt=Doubt.COINCIDENCE)
 
 
 def _ends_of_ranges(results: Sequence[Statement], judgements: Judgements) -> Iterator[tuple[Statement, str]]:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tieout.matching import repeats, table_arithmetic
+from tieout.matching import company, repeats, table_arithmetic
 from tieout.matching.aggregates import aggregate
 from tieout.matching.candidates import weighed_for
+from tieout.matching.chance import STRONG_FIT
 from tieout.matching.derivation import derive_all
+from tieout.matching.direct import Outcome
 from tieout.matching.facet_terms import IS_SPREAD
 from tieout.matching.formulas import Judgements
 from tieout.matching.grouping import grouped
@@ -62,6 +64,8 @@ def _judge_document(index: Index, reading: Reading, mentioned: set[str], toleran
     by_prose = {s: judgements[s] for s in results if judgements[s] is reading.judgements.get(s)}
     derive_all(index, searches, hearing.suggested, mentioned, judgements)
     repeats.accept_repeats(searches, results, judgements)
+    loose = [s for s in results if s not in by_prose and _is_loose(outcomes[s], judgements[s])]
+    company.doubt_among_failures(results, loose, judgements)
     for statement in results:
         now, before = judgements[statement], by_prose.get(statement)
         if before is None:
@@ -70,6 +74,13 @@ def _judge_document(index: Index, reading: Reading, mentioned: set[str], toleran
         elif now.passed and not _may_overrule(searches[statement], before, now):
             judgements[statement] = before
     return judgements
+
+
+def _is_loose(outcome: Outcome, judgement: Judgement) -> bool:
+    """Tell whether a result's words leave open which value backs it."""
+    return bool(outcome.docket or not outcome.judgement.passed) and (
+        outcome.fit < STRONG_FIT and not judgement.derived_from
+    )
 
 
 def _derive_in_tables(searches: Mapping[Statement, Search], judgements: Judgements) -> None:

@@ -4,6 +4,8 @@ import math
 from typing import NamedTuple
 
 from tieout.matching import explain
+from tieout.matching.chance import SOME_FIT
+from tieout.matching.company import is_short
 from tieout.matching.direct import Outcome
 from tieout.matching.hearing import Hearing, withdrawn
 from tieout.matching.repeats import line_of
@@ -11,7 +13,8 @@ from tieout.matching.review.cases import Case, cases_of, owners
 from tieout.matching.review.signs import signs_of
 from tieout.matching.review.standing import CUES, fields_of
 from tieout.matching.review.weights import fitted, kind_of, log_odds
-from tieout.matching.search import Search
+from tieout.matching.search import Hit, Search
+from tieout.matching.summaries import stored_point
 from tieout.matching.weighing import Rival
 from tieout.model.judgement import Judgement
 from tieout.model.report import ACCUSING
@@ -70,7 +73,7 @@ def review(hearing: Hearing) -> dict[Statement, Outcome]:
 def _ruling(search: Search, case: Case, first: Judgement, odds: Odds, owner: Statement | None) -> Judgement:
     hit = case.standing.field.docket.hits[case.standing.match]
     if odds.is_acceptable:
-        return first if first.passed else explain.passed(search, hit)
+        return first if first.passed or _is_a_stranger(search, hit, case) else explain.passed(search, hit)
     if first.verdict in ACCUSING and (sum(odds) > STANDING_ODDS or case.hold < -PLAIN_LEAD):
         return first
     rival, line = _rival(case), line_of(owner) if owner else None
@@ -81,6 +84,16 @@ def _ruling(search: Search, case: Case, first: Judgement, odds: Odds, owner: Sta
     if (owner or rival) and (odds.misplaced > odds.coincidence or not first.passed):
         return explain.misplaced(search, hit, rival, line, is_accused=False)
     return explain.with_nearest(explain.coincidence(search, hit), search, rival)
+
+
+def _is_a_stranger(search: Search, hit: Hit, case: Case) -> bool:
+    """With no word in common, only a long value, stored as it is written, may overturn a doubt.
+
+    The odds are fitted to documents with their own evidence, so they trust any match too much.
+    """
+    observation, quantity = search.index.observations[hit.at], case.statement.quantity
+    is_as_written = observation.value == quantity.value or (hit.factor == 1 and stored_point(observation))
+    return case.outcome.fit < SOME_FIT and (is_short(quantity) or not is_as_written)
 
 
 def _is_unlike_a_repeat(case: Case, rival: Rival | None) -> bool:
