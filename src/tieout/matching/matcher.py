@@ -78,9 +78,8 @@ def _judge_document(index: Index, reading: Reading, mentioned: set[str], toleran
 
 def _is_loose(outcome: Outcome, judgement: Judgement) -> bool:
     """Tell whether a result's words leave open which value backs it."""
-    return bool(outcome.docket or not outcome.judgement.passed) and (
-        outcome.fit < STRONG_FIT and not judgement.derived_from
-    )
+    is_plain = outcome.judgement.passed and outcome.docket is None
+    return judgement.support is not None and not is_plain and outcome.fit < STRONG_FIT
 
 
 def _derive_in_tables(searches: Mapping[Statement, Search], judgements: Judgements) -> None:
