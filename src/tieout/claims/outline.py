@@ -1,6 +1,7 @@
 """Follows where in a document a block stands: its headings, its list's lead-in, its table's caption."""
 
 import re
+from functools import lru_cache
 from itertools import count
 
 from msgspec import Struct
@@ -121,6 +122,7 @@ class Outline:
         )
 
 
+@lru_cache(256)  # each block asks again for the headings above it
 def _without_measurements(text: str) -> str:
     """Drop section numbers and decimals, which name nothing."""
     text = re.sub(r"^[\d.]+\s", "", text)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -60,6 +61,10 @@ def check_options(command: Callable[..., None]) -> Callable[..., None]:
         shared = {name: rest.pop(name) for name in ("online", "allow_hosts", "config")}
         own = {name: rest.pop(name) for name in _ONLY_FOR_A_CHECK}
         if not audit:
+            if documents and documents[0].lower().endswith(".pdf"):
+                from tieout.documents.pdf.ahead import begin_reading
+
+                begin_reading(Path(documents[0]))
             command(examine=functools.partial(_check, documents=documents, **own, **shared), **rest)
             return
         if len(documents) > 1 or any(value not in (None, ()) for value in own.values()):

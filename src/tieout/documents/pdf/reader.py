@@ -1,7 +1,9 @@
 """Turns a PDF into blocks and tables."""
 
+from msgspec import msgpack
+
 from tieout.documents.gaps import CODE, skipped_in
-from tieout.documents.pdf.isolation import read_apart
+from tieout.documents.pdf.ahead import packed_layout_of
 from tieout.documents.pdf.page import Gap
 from tieout.documents.pdf.paragraphs import Layout
 from tieout.documents.pdf.transcript import Transcriber
@@ -10,7 +12,7 @@ from tieout.model.document import Document
 
 
 def read_pdf(name: str, data: bytes) -> Document:
-    layout = read_apart("tieout.documents.pdf.layout:layout_of", data, Layout)
+    layout = msgpack.decode(packed_layout_of(data), type=Layout)
     transcriber = Transcriber(layout.found, Spelling(layout.vocabulary), layout.is_plain_text)
     source, blocks = transcriber.transcript.finish(name)
     code = [Gap(page, CODE) for page in transcriber.pages_with_code]
