@@ -108,7 +108,6 @@ def a_round_of_a_benchmark(write):
 READERS_FILES = {
     "examples/": lambda write: shutil.copytree(ROOT / "examples", "examples"),
     "paper.tex": a_paper_and_its_results,
-    "paper.md --run": lambda write: write("paper.md", "The test accuracy is 88.8%."),
     "tieout audit": a_repository,
     "key.csv": private_data,
     "round1.toml": a_round_of_a_benchmark,
