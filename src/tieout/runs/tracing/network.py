@@ -16,7 +16,7 @@ from tieout.runs.tracing.tasks import AT_FDCWD, CallError, Calls, Handler, Task,
 
 _DNS_PORT = 53
 _DNS_HEADER = 12
-_PIDFD_GETFD = 438
+_PIDFD_OPEN, _PIDFD_GETFD = 434, 438
 _MESSAGE = struct.Struct("QI4xQQ")
 _MESSAGE_STRIDE = 64
 
@@ -113,7 +113,9 @@ class Sockets:
 def _own_port(task: Task, fd: int) -> int:
     """Return the port that a task's socket is bound to, or 0."""
     with suppress(OSError):
-        handle = os.pidfd_open(task.process.host_pid)
+        # Conda's builds of Python lack os.pidfd_open.
+        if (handle := ptrace.libc.syscall(_PIDFD_OPEN, task.process.host_pid, 0)) < 0:
+            return 0
         copy = ptrace.libc.syscall(_PIDFD_GETFD, handle, signed(fd), 0)
         os.close(handle)
         if copy >= 0:
