@@ -92,7 +92,7 @@ def test_any_mix_of_writes_is_accounted_for(record, seed):
                     f"os.write(fd, {data})",
                     f"os.pwrite(fd, {data}, {place})",
                     f"os.writev(fd, [{data}, b'.'])",
-                    f"os.pwritev(fd, [{data}], {place}, os.RWF_APPEND)",
+                    f"os.pwritev(fd, [{data}], {place}, getattr(os, 'RWF_APPEND', 0))",
                     f"os.lseek(fd, {place}, 0)",
                     f"open('a', 'ab').write({data})",
                 ]
