@@ -108,20 +108,9 @@ def coincidence(search: Search, hit: Hit) -> Judgement:
 
 def outranked(search: Search, hit: Hit, rival: Rival, is_real: bool) -> Judgement:
     """`is_real` says that the value's other occurrence is no coincidence."""
-    observation, other = search.index.observations[hit.at], search.index.observations[rival.at]
     if rival.is_clear and not is_real:
         return replace(contradicted(search, rival), doubt=Doubt.RIVAL)
-    fits = "for this subject" if rival.is_clear else "and fits the subject better"
-    return Judgement(
-        verdict="misattributed" if rival.is_clear else "unsupported",
-        reason=f"the value is {named(observation).rstrip(',')}; {named(other)} "
-        f"has {_value(other, rival.factor)} {fits}",
-        support=observation,
-        factor=hit.factor,
-        rival=other,
-        doubt=Doubt.RIVAL,
-        corrected=other.value * rival.factor if rival.is_clear else None,
-    )
+    return misplaced(search, hit, rival, line=None, is_accused=rival.is_clear)
 
 
 def misplaced(search: Search, hit: Hit, rival: Rival | None, line: int | None, is_accused: bool) -> Judgement:
